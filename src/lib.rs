@@ -1,0 +1,1 @@
+//! Counts every optimisation decision of a compiler by its exact reason.

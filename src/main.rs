@@ -1,0 +1,3 @@
+//! The `optstat` command.
+
+fn main() {}
