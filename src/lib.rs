@@ -1,1 +1,43 @@
 //! Counts every optimisation decision of a compiler by its exact reason.
+//!
+//! ```
+//! use optstat::{Reason, Scope};
+//!
+//! optstat::reasons! {
+//!     pub enum Unroll in "unroll" {
+//!         /// The loop was unrolled.
+//!         Unrolled: accepted,
+//!         /// The trip count is not known.
+//!         UnknownTripCount: rejected(TripCount),
+//!     }
+//! }
+//!
+//! Unroll::UnknownTripCount.count();
+//! Unroll::Unrolled.add(3);
+//! assert_eq!(optstat::snapshot().get(Unroll::Unrolled), 3);
+//! println!("{}", optstat::snapshot());
+//!
+//! // A scope keeps one compilation apart from the others.
+//! let scope = Scope::new();
+//! scope.enter(|| Unroll::Unrolled.count());
+//! assert_eq!(scope.snapshot().get(Unroll::Unrolled), 1);
+//! ```
+
+// `reasons!` names this crate by its path, here as in an embedder.
+extern crate self as optstat;
+
+mod count;
+mod registry;
+
+pub use count::{Count, CountError};
+pub use registry::{
+    Category, Counter, Decision, Frame, Kind, Location, Merge, Outcome, Reason, Scope, Snapshot,
+    SnapshotError, reset, snapshot,
+};
+
+/// What `reasons!` expands to. Not for direct use, and not stable.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::registry::{Declaration, Group, Sealed};
+    pub use {inventory, strum};
+}
