@@ -27,6 +27,10 @@
 extern crate self as optstat;
 
 mod count;
+#[cfg(feature = "passes")]
+mod ir;
+#[cfg(feature = "passes")]
+pub mod passes;
 mod registry;
 
 pub use count::{Count, CountError};

@@ -4,6 +4,8 @@
 //! lives in the `ledger` of a scope or of the process, under the lock that snapshots take (`tally`).
 
 mod decision;
+#[cfg(feature = "passes")]
+mod fork;
 mod group;
 mod kind;
 mod ledger;
@@ -15,6 +17,8 @@ mod tally;
 mod thread;
 
 pub use decision::{Decision, Frame, Location};
+#[cfg(feature = "passes")]
+pub(crate) use fork::Fork;
 pub use group::Group;
 pub use kind::{Category, Declaration, Kind, Merge, Outcome};
 pub use reason::{Reason, Sealed};

@@ -1,0 +1,248 @@
+//! Numbered metadata nodes, kept as text and looked into on demand, and the nodes that passes add.
+
+use std::borrow::Cow;
+use std::fmt::Write;
+
+use rustc_hash::FxHashMap;
+
+use super::Source;
+use super::names::unquote;
+use crate::Location;
+
+super::index_type! {
+    /// The `N` of `!N`.
+    MetaId
+}
+
+/// Longer than any real chain of scopes, and what ends the walk through one that is a cycle.
+const MAX_SCOPE_DEPTH: usize = 10_000;
+
+#[derive(Default)]
+pub(crate) struct Metadata<'a> {
+    /// What follows each `!N =`, sorted by number.
+    pub(super) nodes: Vec<(MetaId, &'a str)>,
+    /// Numbered on from the source's last node.
+    added: Vec<Added<'a>>,
+    /// Source nodes whose text a pass has changed.
+    pub(super) changed: FxHashMap<MetaId, &'a str>,
+}
+
+#[derive(Clone, Copy)]
+enum Added<'a> {
+    Text(&'a str),
+    /// The source's location `like`, with another `inlinedAt`.
+    Location {
+        like: MetaId,
+        inlined_at: Option<MetaId>,
+        distinct: bool,
+    },
+}
+
+impl<'a> Metadata<'a> {
+    /// The node's text. For an added location, that of the source's location that it is like.
+    pub(crate) fn text(&self, id: MetaId) -> Option<&'a str> {
+        match self.added(id) {
+            Some(Added::Text(text)) => Some(text),
+            Some(Added::Location { like, .. }) => self.text(like),
+            None => match self.nodes.get(id.index()) {
+                Some(&(number, text)) if number == id => Some(text),
+                _ => Some(self.nodes[self.nodes.binary_search_by_key(&id, |node| node.0).ok()?].1),
+            },
+        }
+    }
+
+    /// Whether the node is a `!DILocation`, or whichever `kind` names.
+    pub(crate) fn is(&self, id: MetaId, kind: &str) -> bool {
+        self.contents(id).is_some_and(|(head, _)| head.ends_with(kind))
+    }
+
+    /// The items of `!{...}`, or the `key: value` fields of a specialised node, as written.
+    pub(crate) fn items(&self, id: MetaId) -> impl Iterator<Item = &'a str> + use<'a> {
+        split_items(self.contents(id).map_or("", |(_, inside)| inside))
+    }
+
+    pub(crate) fn field(&self, id: MetaId, key: &str) -> Option<&'a str> {
+        self.items(id).find_map(|item| Some(item.strip_prefix(key)?.strip_prefix(':')?.trim_start()))
+    }
+
+    pub(crate) fn node_field(&self, id: MetaId, key: &str) -> Option<MetaId> {
+        MetaId::parse(self.field(id, key)?)
+    }
+
+    pub(crate) fn string_field(&self, id: MetaId, key: &str) -> Option<Cow<'a, str>> {
+        self.field(id, key).map(unquote)
+    }
+
+    pub(crate) fn inlined_at(&self, location: MetaId) -> Option<MetaId> {
+        match self.added(location) {
+            Some(Added::Location { inlined_at, .. }) => inlined_at,
+            _ => self.node_field(location, "inlinedAt"),
+        }
+    }
+
+    /// The place of a `!DILocation` or a `!DISubprogram`. `None` for line 0.
+    pub(crate) fn location(&self, id: MetaId) -> Option<Location> {
+        let number = |key| self.field(id, key).and_then(|text| text.parse().ok()).unwrap_or(0);
+        let line = Some(number("line")).filter(|&line| line > 0)?;
+        let scopes = std::iter::successors(Some(id), |&scope| self.node_field(scope, "scope"));
+        let file = scopes.take(MAX_SCOPE_DEPTH).find_map(|scope| self.node_field(scope, "file"))?;
+        Some(Location::new(self.string_field(file, "filename")?, line, number("column")))
+    }
+
+    /// The id that the next added node gets, for a node that names itself.
+    pub(crate) fn next_id(&self) -> MetaId {
+        MetaId::new(self.first_added() + self.added.len())
+    }
+
+    pub(crate) fn add(&mut self, text: &'a str) -> MetaId {
+        self.push(Added::Text(text))
+    }
+
+    /// Gives a node another text.
+    pub(crate) fn set(&mut self, id: MetaId, text: &'a str) {
+        match id.index().checked_sub(self.first_added()) {
+            Some(at) => self.added[at] = Added::Text(text),
+            None => drop(self.changed.insert(id, text)),
+        }
+    }
+
+    /// A location at the line, column and scope of `like`.
+    pub(crate) fn add_location(
+        &mut self,
+        like: MetaId,
+        inlined_at: Option<MetaId>,
+        distinct: bool,
+    ) -> MetaId {
+        let like = if let Some(Added::Location { like, .. }) = self.added(like) { like } else { like };
+        self.push(Added::Location { like, inlined_at, distinct })
+    }
+
+    /// Writes the added nodes that `roots` lead to. The others belonged to code that is gone.
+    pub(super) fn write_added(&self, mut roots: Vec<MetaId>, out: &mut String) {
+        let mut live = vec![false; self.added.len()];
+        while let Some(id) = roots.pop() {
+            let Some(node) = self.added(id) else { continue };
+            if !std::mem::replace(&mut live[id.index() - self.first_added()], true) {
+                match node {
+                    Added::Text(text) => roots.extend(references(text)),
+                    Added::Location { inlined_at, .. } => roots.extend(inlined_at),
+                }
+            }
+        }
+        let mut digits = itoa::Buffer::new();
+        for (at, node) in self.added.iter().enumerate().filter(|&(at, _)| live[at]) {
+            out.extend(["!", digits.format(self.first_added() + at), " = "]);
+            match *node {
+                Added::Text(text) => out.extend([text, "\n"]),
+                Added::Location { like, inlined_at, distinct } => {
+                    out.push_str(if distinct { "distinct !DILocation(" } else { "!DILocation(" });
+                    let fields = self.items(like).filter(|field| !field.starts_with("inlinedAt"));
+                    for (position, field) in fields.enumerate() {
+                        out.extend([if position == 0 { "" } else { ", " }, field]);
+                    }
+                    if let Some(call) = inlined_at {
+                        out.extend([", inlinedAt: !", digits.format(call.index())]);
+                    }
+                    out.push_str(")\n");
+                }
+            }
+        }
+    }
+
+    pub(super) fn first_added(&self) -> usize {
+        self.nodes.last().map_or(0, |(last, _)| last.index() + 1)
+    }
+
+    fn push(&mut self, node: Added<'a>) -> MetaId {
+        let id = self.next_id();
+        self.added.push(node);
+        id
+    }
+
+    fn added(&self, id: MetaId) -> Option<Added<'a>> {
+        self.added.get(id.index().checked_sub(self.first_added())?).copied()
+    }
+
+    /// What precedes the node's opening bracket, and what is inside the brackets.
+    fn contents(&self, id: MetaId) -> Option<(&'a str, &'a str)> {
+        let text = self.text(id)?;
+        let open = memchr::memchr2(b'(', b'{', text.as_bytes())?;
+        Some((&text[..open], text[open + 1..].strip_suffix([')', '}'])?))
+    }
+}
+
+impl MetaId {
+    /// The node that `!N` names.
+    pub(crate) fn parse(text: &str) -> Option<Self> {
+        text.strip_prefix('!')?.parse().ok().map(Self)
+    }
+}
+
+impl std::fmt::Display for MetaId {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "!{}", self.0)
+    }
+}
+
+/// The `!N` in a text. One inside a string counts too, which only keeps a node too many.
+pub(super) fn references(text: &str) -> impl Iterator<Item = MetaId> {
+    text.split('!').skip(1).filter_map(|rest| {
+        rest[..rest.find(|c: char| !c.is_ascii_digit()).unwrap_or(rest.len())].parse().ok().map(MetaId)
+    })
+}
+
+/// Splits at the commas that are outside brackets and strings.
+fn split_items(mut rest: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let (mut depth, mut in_string) = (0, false);
+        let comma = rest.bytes().position(|byte| {
+            match byte {
+                b'"' => in_string = !in_string,
+                b'(' | b'{' | b'[' if !in_string => depth += 1,
+                b')' | b'}' | b']' if !in_string => depth -= 1,
+                _ => {}
+            }
+            byte == b',' && depth == 0 && !in_string
+        });
+        let (item, after) = comma.map_or((rest, ""), |at| (&rest[..at], &rest[at + 1..]));
+        (!std::mem::replace(&mut rest, after).is_empty()).then(|| item.trim_ascii())
+    })
+}
+
+/// Attachments as an instruction has them: `, !tbaa !5, !prof !9`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Attachments<'a>(pub(super) &'a str);
+
+impl<'a> Attachments<'a> {
+    pub(crate) fn is_empty(self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Each kind without its `!`, and its node as written.
+    pub(crate) fn iter(self) -> impl Iterator<Item = (&'a str, &'a str)> {
+        split_items(self.0).filter_map(|item| {
+            let item = item.strip_prefix('!')?;
+            let (kind, node) = item.split_at(item.find('!')?);
+            Some((kind.trim_ascii(), node))
+        })
+    }
+
+    pub(crate) fn get(self, kind: &str) -> Option<MetaId> {
+        MetaId::parse(self.iter().find(|item| item.0 == kind)?.1)
+    }
+
+    /// The same with `kind` set to `node`, or without it.
+    pub(crate) fn with(self, source: &'a Source, kind: &str, node: Option<MetaId>) -> Self {
+        if self.get(kind) == node {
+            return self;
+        }
+        let mut text = String::new();
+        for (other, node) in self.iter().filter(|item| item.0 != kind) {
+            text.extend([", !", other, " ", node]);
+        }
+        if let Some(node) = node {
+            let _ = write!(text, ", !{kind} {node}");
+        }
+        Self(source.keep(text))
+    }
+}

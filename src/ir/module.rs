@@ -1,0 +1,149 @@
+//! One translation unit: its globals, functions, types and metadata, over the text that it borrows.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use super::attributes::Attribute;
+use super::intern::Interner;
+use super::layout::DataLayout;
+use super::types::Types;
+use super::{Attributes, AttributesId, Body, Constant, ConstantId, Function, Inst, IrError, Linkage};
+use super::{Metadata, TypeId, Value, read};
+
+super::index_type! {
+    /// A function, variable, alias or ifunc of one module.
+    GlobalId
+}
+
+/// The text of a module, and a home for the text that passes add to it.
+pub(crate) struct Source<'t> {
+    pub(crate) name: &'t str,
+    pub(super) text: &'t str,
+    added: boxcar::Vec<String>,
+}
+
+impl<'t> Source<'t> {
+    pub(crate) fn new(name: &'t str, text: &'t str) -> Self {
+        Self { name, text, added: boxcar::Vec::new() }
+    }
+
+    /// Keeps `text` for as long as the module lives.
+    pub(crate) fn keep(&self, text: String) -> &str {
+        &self.added[self.added.push(text)]
+    }
+}
+
+pub(crate) struct Module<'a> {
+    pub(crate) source: &'a Source<'a>,
+    /// The `source_filename`.
+    pub(crate) source_file: Option<Cow<'a, str>>,
+    pub(crate) types: Types<'a>,
+    pub(crate) globals: Vec<Global<'a>>,
+    /// In the order of the text.
+    pub(crate) functions: Vec<Function<'a>>,
+    pub(crate) metadata: Metadata<'a>,
+    pub(super) layout: DataLayout,
+    /// By name without quotes.
+    pub(super) global_ids: FxHashMap<&'a str, GlobalId>,
+    pub(super) named_types: FxHashMap<&'a str, TypeId>,
+    pub(super) constants: Interner<&'a str, Constant<'a>>,
+    /// By convention and text.
+    pub(super) attributes: Interner<(&'a str, &'a str), Attributes<'a>>,
+    pub(super) attribute_groups: FxHashMap<u64, Vec<Attribute<'a>>>,
+    /// For each function, the labels that some `blockaddress` names.
+    pub(super) addressed_labels: FxHashMap<GlobalId, Vec<&'a str>>,
+    /// The `uselistorder` directives, which any edit makes wrong.
+    pub(super) use_list_orders: Vec<Range<usize>>,
+}
+
+pub(crate) struct Global<'a> {
+    /// As written, with any quotes and without the `@`.
+    pub(crate) name: &'a str,
+    pub(crate) kind: GlobalKind,
+    pub(crate) linkage: Linkage,
+    /// Whether something other than a function's body names it.
+    pub(crate) is_pinned: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum GlobalKind {
+    /// Its position in [`Module::functions`].
+    Function(usize),
+    Variable {
+        ty: TypeId,
+        is_constant: bool,
+    },
+    /// An alias or an ifunc.
+    Alias,
+}
+
+impl<'a> Module<'a> {
+    /// Reads all but the functions' bodies.
+    pub(crate) fn read(source: &'a Source<'a>) -> Result<Self, IrError> {
+        read::module(source).map_err(|fault| fault.locate(source.name, source.text))
+    }
+
+    /// The body of a definition, read on first use and then kept.
+    pub(crate) fn body<'m>(&self, function: &'m Function<'a>) -> Result<&'m Body<'a>, IrError> {
+        function.body.get_or_try_init(|| self.read_body(function))
+    }
+
+    /// The body as it stands in the source. It is not kept.
+    pub(crate) fn read_body(&self, function: &Function<'a>) -> Result<Body<'a>, IrError> {
+        read::body(self, function).map_err(|fault| fault.locate(self.source.name, self.source.text))
+    }
+
+    pub(crate) fn global(&self, id: GlobalId) -> &Global<'a> {
+        &self.globals[id.index()]
+    }
+
+    pub(crate) fn global_named(&self, name: &str) -> Option<GlobalId> {
+        self.global_ids.get(name).copied()
+    }
+
+    /// The position in [`Self::functions`] of the function that `value` is.
+    pub(crate) fn function_index(&self, value: Value) -> Option<usize> {
+        let Value::Global(id) = value else { return None };
+        if let GlobalKind::Function(index) = self.global(id).kind { Some(index) } else { None }
+    }
+
+    /// The function that `inst` calls directly.
+    pub(crate) fn callee(&self, inst: &Inst) -> Option<&Function<'a>> {
+        let callee = inst.op.is_call().then(|| inst.operand(0))?;
+        Some(&self.functions[self.function_index(callee)?])
+    }
+
+    pub(crate) fn constant(&self, id: ConstantId) -> &Constant<'a> {
+        self.constants.get(id.index())
+    }
+
+    pub(crate) fn attributes(&self, id: AttributesId) -> &Attributes<'a> {
+        self.attributes.get(id.index())
+    }
+
+    /// The attribute's value on a call or else on its callee.
+    pub(crate) fn call_attribute(&self, call: &Inst, key: &str) -> Option<&'a str> {
+        self.attributes(call.attributes).get(key).or_else(|| self.callee(call)?.attributes.get(key))
+    }
+
+    /// A call's attributes with one more, which has no value.
+    pub(crate) fn with_attribute(&self, id: AttributesId, key: &'static str) -> AttributesId {
+        let mut attributes = self.attributes(id).clone();
+        attributes.items.push(Attribute { key, value: "", text: key });
+        let text = attributes.items.iter().map(|item| item.text).collect::<Vec<_>>().join(" ");
+        AttributesId::new(
+            self.attributes.intern((attributes.convention, self.source.keep(text)), |_| attributes),
+        )
+    }
+
+    /// The globals that a value is or names.
+    pub(crate) fn globals_in<'m>(&'m self, value: &'m Value) -> &'m [GlobalId] {
+        match value {
+            Value::Global(id) => std::slice::from_ref(id),
+            Value::Constant(id) => &self.constant(*id).globals,
+            _ => &[],
+        }
+    }
+}
