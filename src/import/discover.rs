@@ -1,0 +1,126 @@
+//! From the paths that the user gave to the files that hold records, in a fixed order.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+use walkdir::WalkDir;
+
+use super::{Candidate, Input, READERS};
+use crate::run::{FORMAT_KEY, Family, FileError, Origin, Unit};
+
+pub(crate) const HOW_TO_RECORD: &str = "To get records, run the build under `optstat record -o RUN -- COMMAND`, \
+    or compile with -O2 -fsave-optimization-record (clang, GCC) or -Cremark=all (rustc)";
+
+/// Only files with these endings are opened when a folder is searched.
+const EXTENSIONS: [&str; 8] = ["yaml", "yml", "bitstream", "gz", "stats", "statistics", "json", "log"];
+const HEAD_BYTES: u64 = 4096;
+
+/// rustc writes one file for each stage of each codegen unit.
+const RUSTC_ENDINGS: [&str; 4] =
+    [".opt.opt.yaml", ".codegen.opt.yaml", ".lto.opt.yaml", ".thin-lto.opt.yaml"];
+const LINK_MARKS: [&str; 4] = [".opt.ld.", "-opt.ld.", ".ltrans", ".wpa."];
+const UNIT_ENDINGS: [&str; 6] =
+    [".opt.yaml", ".opt.bitstream", ".opt-record.json.gz", ".bitstream", ".yaml", ".stats"];
+
+pub(crate) enum Source {
+    /// The path of a `run.yaml` or a saved snapshot.
+    Manifest(PathBuf),
+    Records(Input),
+}
+
+/// Finds the sources under `paths`, leaving out the folder `skip`. Each file is listed once.
+pub(crate) fn discover(paths: &[PathBuf], skip: Option<&Path>) -> Result<Vec<Source>, FileError> {
+    let full = paths.iter().map(|path| full_path(path).map_err(FileError::of(path)));
+    let full = full.collect::<Result<Vec<_>, _>>()?;
+    let root = common_folder(&full);
+    let skip = skip.and_then(|path| path.canonicalize().ok());
+    let (mut sources, mut seen) = (Vec::new(), rustc_hash::FxHashSet::default());
+    for (path, full) in paths.iter().zip(&full) {
+        let named = !full.is_dir();
+        let files = if named { vec![PathBuf::new()] } else { search(full, skip.as_deref())? };
+        let within = |base: &Path, file: &Path| if named { base.to_owned() } else { base.join(file) };
+        let identify = |file: &PathBuf| {
+            let full = within(full, file);
+            let unit = full.strip_prefix(&root).unwrap_or(&full).to_string_lossy().replace('\\', "/");
+            Ok(Source::identify(&within(path, file), &unit, named)?.map(|source| (full, source)))
+        };
+        let found = files.par_iter().map(identify).collect::<Vec<Result<_, FileError>>>();
+        let found: Vec<_> = found.into_iter().filter_map(Result::transpose).collect::<Result<_, _>>()?;
+        if found.is_empty() {
+            return Err(FileError::new(path, format!("no records here. {HOW_TO_RECORD}")));
+        }
+        sources.extend(found.into_iter().filter_map(|(full, source)| seen.insert(full).then_some(source)));
+    }
+    Ok(sources)
+}
+
+/// An absolute path that keeps a linked file's own name.
+fn full_path(path: &Path) -> std::io::Result<PathBuf> {
+    let kind = path.metadata()?.file_type();
+    let folder = path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
+    match path.file_name() {
+        Some(name) if kind.is_file() => Ok(folder.canonicalize()?.join(name)),
+        _ if kind.is_dir() => path.canonicalize(),
+        _ => Err(std::io::Error::other("neither a file nor a folder; save a pipe's output to a file first")),
+    }
+}
+
+/// Units are named relative to this, so that two builds in two folders name them alike.
+fn common_folder(paths: &[PathBuf]) -> PathBuf {
+    let mut folders = paths.first().into_iter().flat_map(|first| first.ancestors());
+    let holds_all = |folder: &&Path| folder.is_dir() && paths.iter().all(|path| path.starts_with(folder));
+    folders.find(holds_all).unwrap_or(Path::new("")).to_owned()
+}
+
+/// The files worth opening, relative to `folder`.
+fn search(folder: &Path, skip: Option<&Path>) -> Result<Vec<PathBuf>, FileError> {
+    let is_passed_over = |entry: &walkdir::DirEntry| {
+        let name = entry.file_name().to_string_lossy();
+        name == ".git" || (name.starts_with('.') && name.ends_with(".partial")) || Some(entry.path()) == skip
+    };
+    let walk = WalkDir::new(folder).sort_by_file_name().into_iter();
+    let mut files = Vec::new();
+    for entry in walk.filter_entry(|entry| entry.depth() == 0 || !is_passed_over(entry)) {
+        let path = entry.map_err(FileError::of(folder))?.into_path();
+        let is_known =
+            |found: &std::ffi::OsStr| EXTENSIONS.iter().any(|known| found.eq_ignore_ascii_case(known));
+        if path.extension().is_some_and(is_known) && path.is_file() {
+            files.extend(path.strip_prefix(folder).map(Path::to_owned));
+        }
+    }
+    Ok(files)
+}
+
+impl Source {
+    /// What the file at `path` is, if anything. Its unit is named after `relative`.
+    pub(crate) fn identify(path: &Path, relative: &str, named: bool) -> Result<Option<Self>, FileError> {
+        let file = File::open(path).map_err(FileError::of(path))?;
+        let size = file.metadata().map_err(FileError::of(path))?.len();
+        let mut head = Vec::new();
+        super::decoded(file).take(HEAD_BYTES).read_to_end(&mut head).map_err(FileError::of(path))?;
+        if head.split(|&byte| byte == b'\n').any(|line| line.starts_with(FORMAT_KEY.as_bytes())) {
+            return Ok(Some(Self::Manifest(path.to_owned())));
+        }
+        let name = path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+        let candidate = Candidate { name: &name, head: &head, named };
+        let is_rustc = RUSTC_ENDINGS.iter().any(|ending| name.ends_with(ending));
+        Ok(READERS.into_iter().find(|reader| (reader.claims)(&candidate)).map(|reader| {
+            let origin = is_rustc.then(|| Origin::new(Family::Llvm, "rustc"));
+            let unit = unit_of(relative, is_rustc);
+            Self::Records(Input { path: path.to_owned(), size, unit, origin, named, reader })
+        }))
+    }
+}
+
+fn unit_of(relative: &str, is_rustc: bool) -> Unit {
+    let start = relative.rfind('/').map_or(0, |slash| slash + 1);
+    let name = relative[start..].to_ascii_lowercase();
+    let link_mark = LINK_MARKS.iter().filter_map(|mark| name.find(mark)).min();
+    let without_ending = || UNIT_ENDINGS.iter().find_map(|ending| name.strip_suffix(ending)).map(str::len);
+    // What follows a crate's name holds a hash that changes with the compiler.
+    let end = if is_rustc { name.find('.') } else { link_mark.or_else(without_ending) };
+    let name = relative[..start + end.unwrap_or(name.len())].to_owned();
+    Unit { name, link_time: link_mark.is_some(), directory: None }
+}

@@ -1,0 +1,238 @@
+# What GCC's records mean. The fields are those of `Topic` and `Entry` in mod.rs.
+# GCC gives its reasons only as English, so these names are ours, and must not change. `text` sees the
+# first line of a message, with each function, statement and expression in it replaced by `@`. The first
+# entry that matches wins, and a kind with a category is a rejection.
+
+- topic: inline
+  passes: [inline, einline]
+  kinds:
+  - name: AlwaysInline
+    outcome: accepted
+    text: '^Inlining @ into @ \(always_inline'
+    about: Inlined because the callee demands it
+  - name: Inlined
+    outcome: accepted
+    text: '^Inlin(?:ed|ing) @ into @(?:.* and size (?<Size>\d+), net change of (?<Growth>[-+]?\d+))?'
+    about: The call was inlined
+  - name: BodyNotAvailable
+    category: no-definition
+    text: function body not available
+    about: The callee's body is in another unit
+    cure: Build with -flto, or define the callee in a header.
+  - name: MaxInlineInsnsAuto
+    category: too-costly
+    text: max-inline-insns-auto limit
+    about: Too large for a callee that is not declared inline
+    cure: Declare the callee inline, use -O3, or raise --param max-inline-insns-auto.
+  - name: MaxInlineInsnsSingle
+    category: too-costly
+    text: max-inline-insns-single limit
+    about: Too large even for a callee that is declared inline
+    cure: Move its rare paths into a function of their own, or raise --param max-inline-insns-single.
+  - name: EarlyGrowthPerCall
+    category: too-costly
+    text: 'growth (?<Growth>\d+) exceeds --param early-inlining-insns divided'
+    about: Too large for early inlining, given the calls in it
+  - name: EarlyGrowth
+    category: too-costly
+    text: 'growth (?<Growth>\d+) exceeds --param early-inlining-insns'
+    about: Too large for early inlining
+    cure: Raise --param early-inlining-insns.
+  - name: NotDeclaredInline
+    category: too-costly
+    text: not declared inline and code size would grow
+    about: Code would grow, and the callee is not declared inline
+    cure: Declare the callee inline, or pass -finline-functions.
+  - name: EarlyColdCall
+    category: cold
+    text: 'call is cold and code would grow (?:at least )?by (?<Growth>\d+)'
+    about: Not inlined early, as the call is cold and code would grow
+  - name: UnlikelyCall
+    category: cold
+    text: call is (unlikely|cold) and code size would grow|call is considered never executed
+    about: The call rarely runs, and code would grow
+    cure: If it does run often, train with -fprofile-use, or mark the path with __builtin_expect.
+  - name: Unreachable
+    category: cold
+    text: ', unreachable$'
+    about: The call can never run
+  - name: LargeFunctionGrowth
+    category: budget
+    text: large-function-growth limit
+    about: The caller has grown as much as it may
+    cure: Split the caller, or raise --param large-function-growth.
+  - name: LargeStackFrameGrowth
+    category: budget
+    text: large-stack-frame-growth limit
+    about: The caller's stack frame would grow too much
+    cure: Shrink the callee's local arrays, or raise --param large-stack-frame-growth.
+  - name: UnitGrowth
+    category: budget
+    text: inline-unit-growth limit
+    about: The unit has grown as much as it may
+    cure: Raise --param inline-unit-growth.
+  - name: Recursive
+    category: recursive
+    text: recursive|to avoid cycle
+    about: The call is recursive
+    cure: Turn the recursion into a loop.
+  - name: Overwritable
+    category: attribute
+    text: can be overwritten at link time|semantic interposition
+    about: Another definition may replace the callee at link time
+    cure: Make the callee static or hidden, or pass -fno-semantic-interposition.
+  - name: NotInlinable
+    category: attribute
+    text: ', function not inlinable'
+    about: The callee is noinline, or uses setjmp, va_start, alloca or computed goto
+    cure: With the callee declared inline, -Winline names which.
+  - name: NotCandidate
+    category: attribute
+    text: not inline candidate|not considered for inlining$|not optimized
+    about: The options in force rule the callee out
+    details:
+    - {name: indirect, text: originally indirect, category: indirect, about: The call became direct too late}
+  - name: IndirectCall
+    category: indirect
+    text: indirect function call
+    about: The callee is not known
+  - name: Mismatch
+    category: incompatible
+    text: mismatch
+    about: Caller and callee differ in options, target or arguments
+    cure: Compile both with the same -O and -m options, and declare the callee as it is defined.
+
+- topic: loop-vectorize
+  passes: [vect]
+  framing: closes
+  kinds:
+  - name: Vectorized
+    outcome: accepted
+    text: '^loop vectorized(?: using (?<VectorBytes>\d+) byte)?'
+    about: The loop was vectorised
+  - name: Versioned
+    outcome: note
+    role: analysis
+    text: ^loop (versioned|peeled) for vectorization
+    about: A scalar copy of the loop was kept for some cases
+  - name: CouldNotVectorize
+    outcome: note
+    role: frame
+    frame: closes
+    text: ^couldn't vectorize loop
+    about: Closes the reasons of a loop that stays scalar
+  - name: ControlFlow
+    category: control-flow
+    text: control flow in loop|too many incoming edges|latch block not empty|abnormal loop exit
+    about: The loop's body branches
+    cure: Use conditional expressions, and leave the loop only at its test.
+  - name: MultipleExits
+    category: control-flow
+    text: multiple exits|early exit
+    about: The loop has several exits
+  - name: NestedLoops
+    category: control-flow
+    text: nested loops|consecutive inner loops|outerloop form|[Bb]ad inner loop|inner-loop count
+    about: An outer loop of a form that is not handled
+  - name: UnknownIterations
+    category: trip-count
+    text: number of iterations cannot be computed|complicated exit condition
+    about: The trip count is not known on entry
+    cure: Count to a bound held in a local variable.
+  - name: ClobbersMemory
+    category: call
+    text: statement clobbers memory|contains function calls|statement can throw
+    about: The loop holds a call or an asm that may write anywhere
+    cure: Let the callee be inlined, or declare it const or pure.
+  - name: Alias
+    category: alias
+    text: alias
+    about: Two accesses may overlap
+    cure: Mark the pointers restrict, or use -O3, which tests for overlap at run time.
+  - name: Dependence
+    category: dependence
+    text: dependence|unsupported use in stmt|relevant phi not supported
+    about: A value is carried from one iteration to the next
+    cure: Accumulate with one plain reduction. For floating point, pass -fassociative-math.
+  - name: DataReference
+    category: non-affine
+    text: data ref|not suitable for (gather|scatter|strided)|complicated access pattern|evolution of
+    about: An address does not step evenly
+    cure: Index arrays by the loop counter.
+  - name: NoVectorType
+    category: unsupported
+    text: no vectype|unsupported data-type
+    about: A value's type has no vector form
+  - name: UnsupportedStatement
+    category: unsupported
+    text: stmt not supported|volatile type|unsupported SLP
+    about: A statement has no vector form on this target
+    cure: Allow more instructions with -march.
+  - name: NotProfitable
+    category: unprofitable
+    text: profit|not be worthwhile|iteration count (too small|smaller)
+    about: The cost model prefers the scalar loop
+    cure: Use -O3 or -fvect-cost-model=dynamic. At -O2, only loops that need no scalar remainder qualify.
+
+- topic: slp-vectorizer
+  passes: [slp]
+  role: analysis
+  kinds:
+  - name: Vectorized
+    outcome: accepted
+    role: verdict
+    text: '^basic block (?:part )?vectorized(?: using (?<VectorBytes>\d+) byte)?'
+    about: Like operations became one vector operation
+  - name: NotProfitable
+    category: unprofitable
+    text: not profitable
+    about: A group of operations is cheaper as scalars
+
+- topic: loop-unroll
+  passes: [cunroll, cunrolli, loop2_unroll]
+  kinds:
+  - name: FullyUnrolled
+    outcome: accepted
+    text: '^loop with (?<UnrollCount>\d+) iterations completely unrolled'
+    about: The loop was replaced by its iterations
+  - name: PartialUnrolled
+    outcome: accepted
+    text: '^loop unrolled (?<UnrollCount>\d+) times'
+    about: The loop's body was repeated
+  - name: NeverLoops
+    outcome: accepted
+    text: turned into non-loop
+    about: The loop runs at most once
+  - name: PeelLimit
+    category: budget
+    text: max-completely-peel
+    about: The loop has too many iterations to unroll fully
+    cure: Raise --param max-completely-peel-times.
+
+- topic: loop-unswitch
+  passes: [unswitch]
+  kinds:
+  - {name: Unswitched, outcome: accepted, text: '^[Uu]nswitching ', about: A test was moved out of the loop}
+
+- topic: loop-distribute
+  passes: [ldist]
+  kinds:
+  - name: Distributed
+    outcome: accepted
+    text: 'distributed: split to (?<Loops>\d+) loops and (?<Calls>\d+) library calls'
+    about: The loop was split, or became a memset or memcpy
+
+- topic: sink
+  passes: [sink]
+  role: analysis
+  kinds:
+  - {name: StoresSunk, outcome: accepted, text: ^sinking common stores, about: Stores on several paths became one}
+
+- topic: ivopts
+  passes: [ivopts]
+  role: analysis
+  kinds:
+  - name: NeedsAssumptions
+    category: trip-count
+    text: ends up with assumptions
+    about: The trip count is known only if the counter does not wrap

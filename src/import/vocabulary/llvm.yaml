@@ -1,0 +1,521 @@
+# What LLVM's remarks mean. The fields are those of `Topic` and `Entry` in mod.rs.
+# A kind with a category is a rejection. `text` serves rustc's plain remarks, which carry no name,
+# and the first entry that matches wins.
+
+- topic: inline
+  passes: [inline, always-inline, module-inline, sample-profile-inline]
+  kinds:
+  - name: AlwaysInline
+    outcome: accepted
+    text: "^'(?<Callee>.+?)' inlined into '(?<Caller>.+?)'.*\\(cost=always\\)"
+    about: Inlined because the callee demands it
+  - name: Inlined
+    outcome: accepted
+    text: "^'(?<Callee>.+?)' inlined into '(?<Caller>.+?)'(?:.*\\(cost=(?<Cost>-?\\d+), threshold=(?<Threshold>-?\\d+))?"
+    about: Inlined, at a cost under the threshold
+  - name: NoDefinition
+    category: no-definition
+    text: '^(?<Callee>.+?) will not be inlined into (?<Caller>.+?) because its definition is unavailable'
+    about: The callee's body is in another unit
+    cure: Build with -flto, or define the callee in a header.
+  - name: TooCostly
+    category: too-costly
+    text: "^'(?<Callee>.+?)' not inlined into '(?<Caller>.+?)' because too costly.*\\(cost=(?<Cost>-?\\d+), threshold=(?<Threshold>-?\\d+)"
+    about: The callee costs more than the threshold
+    cure: >-
+      Move the callee's rare paths into a function of their own, declare it inline or always_inline, or
+      raise -mllvm -inline-threshold. A threshold of 45 means that the call or the callee is taken as cold.
+  - name: NeverInline
+    category: unsupported
+    text: "^'(?<Callee>.+?)' not inlined into '(?<Caller>.+?)' because it should never be inlined(?:.*?: (?<Reason>.*))?"
+    about: The callee can never be inlined here
+    cure: The Reason argument names what is in the way.
+    details:
+    - name: recursive
+      text: '\): recursive'
+      category: recursive
+      about: The callee calls itself
+      cure: Turn the recursion into a loop, or put the common case in a wrapper that does not recurse.
+    - name: noinline
+      text: '\): noinline'
+      category: attribute
+      about: The callee or the call is marked noinline
+      cure: Remove the attribute. -O0 and -fno-inline put it on every function.
+    - name: optnone
+      text: '\): optnone'
+      category: attribute
+      about: The caller is not optimised
+      cure: Compile it with -O1 or higher, without the optnone attribute.
+    - name: interposable
+      text: '\): interposable'
+      category: attribute
+      about: Another definition may replace the callee at link time
+      cure: Make the callee static or hidden and not weak, or pass -fno-semantic-interposition.
+    - name: varargs
+      text: '\): (varargs|contains VarArgs)'
+      about: The callee uses va_start
+      cure: Give the hot path a function with fixed parameters.
+    - name: returns-twice
+      text: '\): exposes returns.twice'
+      about: The callee calls setjmp or the like
+      cure: Move the setjmp into a small function of its own.
+    - name: dynamic-alloca
+      text: '\): dynamic alloca'
+      about: The callee allocates a variable amount of stack
+      cure: Use an array of fixed size.
+    - name: indirect-branch
+      text: '\): (indirect branch|contains indirect branches|blockaddress)'
+      about: The callee uses computed goto
+      cure: Use a switch.
+    - name: conflicting-attributes
+      text: '\): (conflicting|incompatible|nullptr definitions)'
+      category: incompatible
+      about: Caller and callee are compiled with different features
+      cure: Give both the same target features and sanitizer attributes.
+  - name: NotInlined
+    category: unsupported
+    text: "^'(?<Callee>.+?)' is not (?:inlined|AlwaysInline) into '(?<Caller>.+?)'"
+    about: Worth inlining, but the body could not be copied here
+    cure: The Reason argument names what is in the way.
+  - name: IncreaseCostInOtherContexts
+    category: budget
+    text: "^Not inlining\\. Cost of inlining '(?<Callee>.+?)' increases the cost of inlining '(?<Caller>.+?)'"
+    about: It would make the caller too big to inline elsewhere
+
+- topic: loop-vectorize
+  # The reasons of a loop under `#pragma clang loop` have an empty pass name.
+  passes: [loop-vectorize, '']
+  framing: closes
+  kinds:
+  - name: Vectorized
+    outcome: accepted
+    text: '^vectorized (?:outer )?loop \(vectorization width: (?<VectorizationFactor>[^,]+), interleaved count: (?<InterleaveCount>\d+)'
+    about: The loop was vectorised
+  - name: Interleaved
+    outcome: note
+    role: analysis
+    text: '^interleaved loop \(interleaved count: (?<InterleaveCount>\d+)'
+    about: The loop stays scalar, with iterations interleaved
+  - name: MissedDetails
+    outcome: note
+    role: frame
+    frame: closes
+    text: '^loop not vectorized(?: \(Force.*)?$'
+    about: Closes the reasons of a loop that stays scalar
+  - name: VectorizationNotBeneficial
+    category: unprofitable
+    stands-alone: true
+    text: indicates that vectorization is not beneficial
+    about: The cost model prefers the scalar loop
+    cure: 'Allow wider vectors with -march, or force it with #pragma clang loop vectorize(enable).'
+  - name: InterleavingNotBeneficial
+    outcome: note
+    role: analysis
+    text: indicates that interleaving is not beneficial$
+    about: The cost model prefers not to interleave
+  - name: InterleavingNotBeneficialAndDisabled
+    outcome: note
+    role: analysis
+    text: interleaving is not beneficial and is explicitly disabled
+    about: Interleaving is neither wanted nor allowed
+  - name: InterleavingBeneficialButDisabled
+    outcome: note
+    role: analysis
+    text: interleaving is beneficial but is explicitly disabled
+    about: Interleaving would pay, and is turned off
+  - name: InterleavingAvoided
+    outcome: note
+    role: analysis
+    text: Ignoring UserIC
+    about: The requested interleave count was not used
+  - name: AllDisabled
+    category: attribute
+    stands-alone: true
+    text: vectorization and interleaving are explicitly disabled
+    about: Turned off for this loop, or it is already vectorised
+  - name: MissedExplicitlyDisabled
+    category: attribute
+    stands-alone: true
+    text: vectorization is explicitly disabled
+    about: A pragma or a flag turns it off for this loop
+  - name: CantComputeNumberOfIterations
+    category: trip-count
+    text: could not determine number of loop iterations
+    about: The trip count is not known on entry
+    cure: Count to a bound held in a local variable, with no other way out of the loop.
+  - name: UnsupportedUncountableLoop
+    category: trip-count
+    text: Cannot vectorize uncountable loop
+    about: The loop ends on a condition that cannot be counted
+    cure: Find the length first, then loop to it.
+  - name: NoInductionVariable
+    category: trip-count
+    text: induction variable could not be identified
+    about: No variable steps evenly through the loop
+    cure: Index with one integer counter.
+  - name: TooManyUncountableEarlyExits
+    category: control-flow
+    text: more than one early exit
+    about: The loop has several early exits
+    cure: Combine the exit conditions into one.
+  - name: EarlyExitNotLatchPredecessor
+    category: control-flow
+    text: Cannot vectorize early exit loop$
+    about: The early exit is not the last test of the loop
+  - name: EarlyExitTooManySuccessors
+    category: control-flow
+    text: Incorrect number of successors from early exiting block
+    about: The early exit is a switch
+  - name: RecurrencesInEarlyExitLoop
+    category: control-flow
+    text: early exit loop with reductions or recurrences
+    about: A loop with an early exit also accumulates
+  - name: WritesInEarlyExitLoop
+    category: control-flow
+    text: early exit loop with writes to memory
+    about: A loop with an early exit also stores
+  - name: PotentiallyFaultingEarlyExitLoop
+    category: control-flow
+    text: potentially faulting early exit loop
+    about: Reading past the early exit might fault
+  - name: EarlyExitLoopWithStridedFaultOnlyFirstLoad
+    category: control-flow
+    text: strided fault-only-first load
+    about: Reading past the early exit, with a stride, might fault
+  - name: CFGNotUnderstood
+    category: control-flow
+    text: control flow is not understood
+    about: The loop has an unusual shape
+    cure: Give it one entry, one exit and one way back.
+  - name: LoopContainsUnsupportedSwitch
+    was: [LoopContainsSwitch]
+    category: control-flow
+    text: contains an? (unsupported )?switch
+    about: The loop holds a switch
+    cure: Use conditional expressions or a table, or move the switch out of the loop.
+  - name: LoopContainsUnsupportedTerminator
+    category: control-flow
+    text: contains an unsupported terminator
+    about: The loop holds a call that may throw, or a computed goto
+  - name: NoCFGForSelect
+    category: control-flow
+    text: ontrol flow cannot be substituted for a select
+    about: A branch in the loop cannot become a select
+    cure: Load and compute on both paths, and keep only the choice of value conditional.
+  - name: CantVectorizeLibcall
+    category: call
+    text: (call instruction|library call) cannot be vectorized
+    about: The loop calls a function with no vector form
+    cure: Let the callee be inlined. For maths functions, pass -fno-math-errno and -fveclib.
+  - name: CantVectorizeInstructionReturnType
+    category: unsupported
+    text: instruction return type cannot be vectorized
+    about: A value's type has no vector form
+  - name: CantVectorizeInstruction
+    category: unsupported
+    text: instruction cannot be vectorized
+    about: An instruction has no vector form
+  - name: NonSimpleLoad
+    category: unsupported
+    text: read with atomic ordering or volatile read
+    about: The loop has an atomic or volatile load
+  - name: NonSimpleStore
+    category: unsupported
+    text: write with atomic ordering or volatile write
+    about: The loop has an atomic or volatile store
+  - name: NonReductionValueUsedOutsideLoop
+    category: dependence
+    text: could not be identified as reduction
+    about: A value carried between iterations is no reduction
+    cure: Accumulate with one plain sum, minimum or maximum, and derive other values from the counter.
+  - name: ValueUsedOutsideLoop
+    category: dependence
+    text: value cannot be used outside the loop
+    about: A value of the last iteration is used afterwards
+  - name: UnsafeDep
+    category: dependence
+    text: unsafe dependent memory operations
+    about: An iteration may read what an earlier one wrote
+    cure: Write to a separate array, or split the loop.
+  - name: CantVectorizeStoreToLoopInvariantAddress
+    category: dependence
+    text: write to a loop invariant address
+    about: Every iteration stores to the same address
+    cure: Accumulate in a local variable, and store it after the loop.
+  - name: CantReorderFPOps
+    category: dependence
+    text: safe to reorder floating-point operations
+    about: Reordering would change a floating-point result
+    cure: Pass -fassociative-math or -ffast-math, or keep several partial sums yourself.
+  - name: CantIdentifyArrayBounds
+    category: alias
+    text: cannot identify array bounds
+    about: Overlap cannot be tested, as an access has no known range
+    cure: Mark the pointers restrict, or index them by the loop counter.
+  - name: CantCheckMemDepsAtRunTime
+    category: alias
+    text: cannot check memory dependencies at runtime
+    about: Overlap cannot be tested at run time
+    cure: Mark the pointers restrict.
+  - name: CantReorderMemOps
+    category: alias
+    text: safe to reorder memory operations
+    about: Too many overlap tests would be needed
+    cure: Mark the pointers restrict.
+  - name: CantVersionLoopWithOptForSize
+    category: budget
+    text: runtime .* checks needed
+    about: Run-time tests are needed, and the loop is optimised for size
+
+- topic: transform-warning
+  passes: [transform-warning]
+  kinds:
+  - name: FailedRequestedVectorization
+    category: other
+    text: ^loop not vectorized
+    about: A pragma asked for vectorisation, in vain
+    cure: The loop-vectorize remarks at the same loop say why.
+  - name: FailedRequestedUnrolling
+    category: other
+    text: ^loop not unrolled
+    about: A pragma asked for unrolling, in vain
+
+- topic: slp-vectorizer
+  passes: [slp-vectorizer]
+  kinds:
+  - name: StoresVectorized
+    outcome: accepted
+    text: '^Stores SLP vectorized with cost (?<Cost>-?\d+)'
+    about: Neighbouring stores became one vector store
+  - name: VectorizedList
+    outcome: accepted
+    text: '^SLP vectorized with cost (?<Cost>-?\d+)'
+    about: Like operations became one vector operation
+  - name: VectorizedHorizontalReduction
+    outcome: accepted
+    text: '^Vectorized horizontal reduction with cost (?<Cost>-?\d+)'
+    about: A chain of operations became a vector reduction
+  - name: NotBeneficial
+    category: unprofitable
+    role: analysis
+    text: '^List vectorization was possible but not beneficial with cost (?<Cost>-?\d+)'
+    about: A group of operations is cheaper as scalars
+  - name: HorSLPNotBeneficial
+    category: unprofitable
+    role: analysis
+    text: ^Vectorizing horizontal reduction is possible
+    about: A reduction is cheaper as scalars
+  - name: NotPossible
+    category: unsupported
+    role: analysis
+    text: '^Cannot SLP vectorize list: (vectorization was impossible|only)'
+    about: A group of operations fits no vector width
+  - name: UnsupportedType
+    category: unsupported
+    role: analysis
+    text: '^Cannot SLP vectorize list: type'
+    about: The operations' type has no vector form
+  - name: SmallVF
+    category: unprofitable
+    role: analysis
+    text: '^Cannot SLP vectorize list: vectorization factor'
+    about: Fewer than two operations would share a vector
+
+- topic: loop-unroll
+  passes: [loop-unroll]
+  kinds:
+  - name: FullyUnrolled
+    outcome: accepted
+    text: '^completely unrolled loop with (?<UnrollCount>\d+)'
+    about: The loop was replaced by its iterations
+  - name: PartialUnrolled
+    outcome: accepted
+    text: '^unrolled loop by a factor of (?<UnrollCount>\d+)'
+    about: The loop's body was repeated
+  - name: Peeled
+    outcome: accepted
+    text: 'peeled loop by (?<PeelCount>\d+)'
+    about: The first iterations were moved out of the loop
+  - name: FullUnrollAsDirectedTooLarge
+    category: too-costly
+    text: fully unroll loop as directed.*too large
+    about: Unrolled as the pragma asks, the loop would be too large
+    cure: Ask for a fixed count, or raise -mllvm -pragma-unroll-threshold.
+  - name: UnrollAsDirectedTooLarge
+    category: too-costly
+    text: unroll loop as directed.*too large
+    about: Any unrolling would make the loop too large
+  - name: CantFullUnrollAsDirectedRuntimeTripCount
+    category: trip-count
+    text: has a runtime trip count
+    about: A pragma asks for full unrolling, and the trip count is not constant
+
+- topic: TTI
+  passes: [TTI]
+  role: analysis
+  kinds:
+  - name: DontUnroll
+    outcome: note
+    text: ^advising against unrolling
+    about: The target advises against unrolling a loop with a call
+
+- topic: licm
+  passes: [licm]
+  role: analysis
+  kinds:
+  - name: Hoisted
+    outcome: accepted
+    text: ^hoisting
+    about: An instruction was moved before its loop
+  - name: InstSunk
+    outcome: accepted
+    text: ^sinking
+    about: An instruction was moved after its loop
+  - name: PromoteLoopAccessesToScalar
+    outcome: accepted
+    text: ^Moving accesses to memory location
+    about: A memory location lives in a register during the loop
+  - name: LoadWithLoopInvariantAddressInvalidated
+    category: alias
+    text: may invalidate its value
+    about: A store or call in the loop may change what is loaded
+    cure: Copy the value to a local variable before the loop, or mark the pointers restrict.
+  - name: LoadWithLoopInvariantAddressCondExecuted
+    category: control-flow
+    text: conditionally executed
+    about: The load does not run on every iteration, and might fault
+    cure: Load the value before the loop.
+
+- topic: gvn
+  passes: [gvn]
+  role: analysis
+  kinds:
+  - name: LoadPRE
+    outcome: accepted
+    text: ^load eliminated by PRE
+    about: A load was moved to the only paths that need it
+  - name: LoadClobbered
+    category: alias
+    text: '^load of type (?<Type>.+?) not eliminated'
+    about: A store or call in between may change what is loaded
+    cure: Keep the value in a local variable, or mark the pointers restrict.
+  - name: LoadElim
+    outcome: accepted
+    text: '^load of type (?<Type>.+?) eliminated'
+    about: A load was replaced by a value already at hand
+
+- topic: regions
+  passes: [polly-detect]
+  framing: opens
+  kinds:
+  - {name: RejectionErrors, outcome: note, role: frame, frame: opens, about: Opens the reasons of a rejected region}
+  - {name: InvalidScopEnd, outcome: note, role: frame, about: Marks the end of a rejected region}
+  - {name: InvalidTerminator, category: control-flow, about: A block ends in neither a branch nor a switch}
+  - {name: IrreducibleRegion, category: control-flow, about: A cycle has several entries}
+  - {name: UnreachableInExit, category: control-flow, about: The region's exit is unreachable code}
+  - {name: IndirectPredecessor, category: control-flow, about: The region is entered by a computed goto}
+  - {name: UndefCond, category: non-affine, about: A branch tests an undefined value}
+  - {name: InvalidCond, category: non-affine, about: A condition is neither constant nor a comparison}
+  - {name: UndefOperand, category: non-affine, about: A comparison has an undefined operand}
+  - {name: NonAffBranch, category: non-affine, about: A condition is not affine}
+  - {name: NoBasePtr, category: non-affine, about: An access has no base pointer}
+  - {name: UndefBasePtr, category: non-affine, about: An access has an undefined base pointer}
+  - {name: VariantBasePtr, category: non-affine, about: A base pointer changes inside the region}
+  - {name: NonAffineAccess, category: non-affine, about: An index is not affine}
+  - {name: DifferentArrayElementSize, category: unsupported, about: One array is accessed with several element sizes}
+  - {name: LoopBound, category: trip-count, about: A loop's bound is not affine}
+  - name: LoopHasNoExit
+    category: control-flow
+    about: A loop never ends
+    details:
+    - {name: only-some-latches, text: latches, about: Only a part of a loop is inside the region}
+  - {name: ReportLoopHasMultipleExits, category: control-flow, about: A loop has several exits}
+  - {name: FuncCall, category: call, about: A call has side effects, cure: Let the callee be inlined.}
+  - {name: NonSimpleMemoryAccess, category: unsupported, about: An access is volatile or atomic}
+  - {name: Alias, category: alias, about: Two arrays may overlap, cure: Mark the pointers restrict.}
+  - {name: IntToPtr, category: unsupported, about: A pointer is made from an integer}
+  - {name: Alloca, category: unsupported, about: The region allocates stack}
+  - {name: UnknownInst, category: unsupported, about: An instruction is not understood}
+  - {name: Entry, category: control-flow, about: The region holds the function's entry block}
+  - {name: Unprofitable, category: unprofitable, about: The region has too little to optimise}
+
+- topic: polly-scops
+  passes: [polly-scops]
+  kinds:
+  - {name: ScopEntry, outcome: note, role: frame, about: Marks the start of a region that Polly models}
+  - name: ScopEnd
+    outcome: accepted
+    role: verdict
+    about: The region was modelled
+    details:
+    - {name: dismissed, text: dismissed, category: unprofitable, about: The region was modelled and then dropped}
+  - name: AssumpRestrict
+    about: The region is optimised under an assumption that is tested at run time
+    details:
+    - {name: aliasing, text: ^No-aliasing, about: Assumes that arrays do not overlap}
+    - {name: in-bounds, text: ^Inbounds, about: Assumes that indices stay in their dimensions}
+    - {name: overflow, text: ^No-overflows, about: Assumes that no index overflows}
+    - {name: sign, text: ^Signed-unsigned, about: Assumes that a value is not negative}
+    - {name: complexity, text: ^Low complexity, about: Gave up on conditions that are too complex}
+    - {name: error-block, text: ^No-error, about: Assumes that no error path is taken}
+    - {name: finite, text: ^Finite loop, about: Assumes that a loop ends}
+    - {name: invariant-load, text: ^Invariant load, about: Assumes that a load does not change}
+    - {name: delinearization, text: ^Delinearization, about: Assumes the shape of an array}
+
+- topic: regalloc
+  passes: [regalloc]
+  role: analysis
+  kinds:
+  - {name: LoopSpillReloadCopies, outcome: note, text: generated in loop, about: 'Spills, reloads and copies in a loop'}
+  - {name: SpillReloadCopies, outcome: note, text: generated in function, about: 'Spills, reloads and copies in a function'}
+
+- topic: asm-printer
+  passes: [asm-printer]
+  kinds:
+  - {name: InstructionCount, outcome: note, text: '^(?<NumInstructions>\d+) instructions', about: A function's size}
+  - {name: InstructionMix, outcome: note, text: '^BasicBlock:', about: The instructions of a block}
+
+- topic: prologepilog
+  passes: [prologepilog]
+  kinds:
+  - name: StackSize
+    outcome: note
+    text: "^(?<NumStackBytes>\\d+) stack bytes in function(?: '(?<Function>.+)')?"
+    about: A function's stack frame size
+
+- topic: stack-frame-layout
+  passes: [stack-frame-layout]
+  kinds:
+  - {name: StackLayout, outcome: note, text: '^Function: (?<Function>.+)', about: A function's stack slots}
+
+- topic: size-info
+  passes: [size-info]
+  kinds:
+  - {name: FunctionMISizeChange, outcome: note, text: MI Instruction count, about: A pass changed a function's machine code size}
+  - {name: FunctionIRSizeChange, outcome: note, text: 'Function: .*IR instruction count', about: A pass changed a function's size}
+  - {name: IRSizeChange, outcome: note, text: IR instruction count, about: A pass changed a unit's size}
+
+- topic: sdagisel
+  passes: [sdagisel]
+  role: analysis
+  kinds:
+  - {name: FastISelFailure, outcome: note, text: ^FastISel, about: The quick instruction selector left something to the full one}
+
+- topic: tailcallelim
+  passes: [tailcallelim]
+  role: analysis
+  kinds:
+  - {name: tailcall-recursion, outcome: accepted, role: verdict, text: tail recursion into loop, about: Tail recursion became a loop}
+  - {name: tailcall-readnone, outcome: accepted, text: tail call candidate, about: A call may become a jump}
+
+- topic: loop-idiom
+  passes: [loop-idiom]
+  kinds:
+  - {name: ProcessLoopStridedStore, outcome: accepted, text: ^Transformed loop-strided store, about: A loop became a memset}
+  - {name: ProcessLoopStoreOfLoopLoad, outcome: accepted, text: ^Formed a call to, about: A loop became a memcpy or memmove}
+
+- topic: loop-delete
+  passes: [loop-delete]
+  kinds:
+  - {name: Invariant, outcome: accepted, text: because it is invariant, about: A loop without effect was deleted}
+  - {name: NeverExecutes, outcome: accepted, text: never executes, about: A loop that never runs was deleted}
