@@ -26,18 +26,35 @@
 // `reasons!` names this crate by its path, here as in an embedder.
 extern crate self as optstat;
 
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
 mod count;
+mod dump;
+#[cfg(feature = "cli")]
+mod import;
 #[cfg(feature = "passes")]
 mod ir;
 #[cfg(feature = "passes")]
 pub mod passes;
+#[cfg(feature = "cli")]
+mod query;
 mod registry;
+#[cfg(feature = "cli")]
+mod render;
+#[cfg(feature = "yaml")]
+mod run;
+#[cfg(feature = "cli")]
+mod store;
 
 pub use count::{Count, CountError};
+pub use dump::{DumpOnExit, dump_on_exit};
 pub use registry::{
     Category, Counter, Decision, Frame, Kind, Location, Merge, Outcome, Reason, Scope, Snapshot,
     SnapshotError, reset, snapshot,
 };
+#[cfg(feature = "yaml")]
+pub use run::FileError;
 
 /// What `reasons!` expands to. Not for direct use, and not stable.
 #[doc(hidden)]

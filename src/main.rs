@@ -1,3 +1,5 @@
 //! The `optstat` command.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    optstat::cli::main()
+}

@@ -1,0 +1,44 @@
+//! `optstat import`.
+
+use std::path::{Path, PathBuf};
+
+use super::flags::SOURCE_HELP;
+use super::sources::Reading;
+use super::{Exit, output};
+use crate::Merge;
+use crate::render::counted;
+use crate::run::Run;
+
+/// Store any number of sources as one run, or merge runs
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  optstat import build/ -o run\n  optstat import run-a run-b -o both")]
+pub(super) struct Args {
+    #[arg(required = true, value_name = "SOURCE", help = SOURCE_HELP)]
+    sources: Vec<PathBuf>,
+    /// The run to write; an earlier run of this name is replaced
+    #[arg(short, long, value_name = "RUN")]
+    output: PathBuf,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+impl Args {
+    pub(super) fn run(self) -> anyhow::Result<Exit> {
+        let run = self.reading.store(&self.sources, &self.output)?;
+        output::say(stored(&run, &self.output));
+        Ok(Exit::Done)
+    }
+}
+
+/// The closing line of a command that wrote `run` to `path`.
+pub(super) fn stored(run: &Run, path: &Path) -> String {
+    let sums = run.counters.values().filter(|tally| tally.merge == Merge::Sum);
+    let records = sums.fold(0_u128, |all, tally| all.saturating_add(tally.count.to_u128()));
+    let state = if run.incomplete { ", marked incomplete" } else { "" };
+    format!(
+        "stored {} of {} in {}{state}",
+        counted(records, "record"),
+        counted(run.units.len(), "unit"),
+        path.display()
+    )
+}

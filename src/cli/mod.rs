@@ -1,0 +1,93 @@
+//! The command line: arguments, progress and exit codes. Each command is one file and one line here.
+
+mod flags;
+mod import;
+mod output;
+mod query;
+mod sources;
+mod stats;
+
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+#[derive(Parser)]
+#[command(
+    name = "optstat",
+    version,
+    about = "Counts every optimisation decision of a compiler by its exact reason, and diffs two runs",
+    after_help = "Examples:\n  \
+        optstat record -o old -- make CC=clang-19\n  \
+        optstat stats old\n  \
+        optstat diff old new\n\n\
+        Exit status: 0 done, 1 a gate failed, 2 bad usage or unusable input."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Import(import::Args),
+    Stats(stats::Args),
+    Query(query::Args),
+    /// Print a shell's completion script
+    #[command(
+        after_help = "Example:\n  optstat completions bash > ~/.local/share/bash-completion/completions/optstat"
+    )]
+    Completions {
+        /// The shell to complete for
+        shell: clap_complete::Shell,
+    },
+}
+
+/// How a command ended that did its work. An error is status 2.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Exit {
+    Done,
+    GateFailed,
+    /// The status of a build that `record` ran.
+    Build(u8),
+}
+
+/// The `optstat` binary.
+pub fn main() -> ExitCode {
+    ExitCode::from(run(std::env::args_os()))
+}
+
+/// Runs one command line, the program's name first, and returns its exit status.
+pub fn run(words: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
+    let command = match Cli::try_parse_from(words) {
+        Ok(cli) => cli.command,
+        Err(error) => {
+            let _ = error.print();
+            return if error.use_stderr() { 2 } else { 0 };
+        }
+    };
+    match command.run() {
+        Ok(Exit::Done) => 0,
+        Ok(Exit::GateFailed) => 1,
+        Ok(Exit::Build(status)) => status,
+        Err(error) => {
+            output::say(format_args!("error: {error:#}"));
+            2
+        }
+    }
+}
+
+impl Command {
+    fn run(self) -> anyhow::Result<Exit> {
+        match self {
+            Self::Import(args) => args.run(),
+            Self::Stats(args) => args.run(),
+            Self::Query(args) => args.run(),
+            Self::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Cli::command(), "optstat", &mut script);
+                output::print(|out| out.write_all(&script)).map(|()| Exit::Done)
+            }
+        }
+    }
+}

@@ -1,0 +1,7 @@
+//! Questions about runs in memory: filter, group, fold into sites, compare, assert. No I/O.
+
+pub(crate) mod decisions;
+pub(crate) mod group;
+pub(crate) mod names;
+pub(crate) mod site;
+pub(crate) mod view;

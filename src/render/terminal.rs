@@ -1,0 +1,75 @@
+//! A page as aligned text. Only a terminal gets colour and wrapping, and none gets a control character.
+
+use std::borrow::Cow;
+use std::io::{self, Write};
+
+use comfy_table::{Attribute, CellAlignment, Color, ColumnConstraint, ContentArrangement, Table, presets};
+
+use super::page::{Block, Cell, Page, Sheet, Style};
+
+/// A column of at most this width is never wrapped.
+const NARROW: u16 = 24;
+
+pub(super) fn write(page: &Page, out: &mut dyn Write) -> io::Result<()> {
+    let mut follows_heading = true;
+    for block in &page.blocks {
+        if !follows_heading {
+            writeln!(out)?;
+        }
+        follows_heading = matches!(block, Block::Heading(_));
+        match block {
+            Block::Heading(text) => writeln!(out, "{}", printable(text))?,
+            Block::Text(lines) => lines.iter().try_for_each(|line| writeln!(out, "{}", printable(line)))?,
+            Block::Sheet(sheet) => {
+                table(sheet).lines().try_for_each(|line| writeln!(out, "{}", line.trim_end()))?
+            }
+        }
+    }
+    Ok(())
+}
+
+/// One line, with each control character written as an escape.
+pub(crate) fn printable(text: &str) -> Cow<'_, str> {
+    let is_unsafe =
+        |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    if !text.contains(is_unsafe) {
+        return text.into();
+    }
+    let escaped = |c: char| match c {
+        '\n' | '\t' => " ".to_owned(),
+        c if is_unsafe(c) => c.escape_default().to_string(),
+        c => c.to_string(),
+    };
+    text.chars().map(escaped).collect::<String>().into()
+}
+
+fn table(sheet: &Sheet) -> Table {
+    let has_colour = std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+    let styled = |cell: &Cell| {
+        let text = comfy_table::Cell::new(printable(&cell.text));
+        match cell.style {
+            Style::Good if has_colour => text.fg(Color::DarkGreen),
+            Style::Bad if has_colour => text.fg(Color::DarkRed),
+            _ => text,
+        }
+    };
+    let title = |name: &String| {
+        let bold = if has_colour { vec![Attribute::Bold] } else { Vec::new() };
+        comfy_table::Cell::new(printable(name)).add_attributes(bold)
+    };
+    let mut table = Table::new();
+    table.load_style(presets::NOTHING).set_content_arrangement(ContentArrangement::Dynamic).style_text_only();
+    table.set_header(sheet.header.iter().map(title));
+    table.add_rows(sheet.rows.iter().map(|row| row.iter().map(styled)));
+    let widths = table.column_max_content_widths();
+    for ((index, column), width) in table.column_iter_mut().enumerate().zip(widths) {
+        column.set_padding((0, 2));
+        if sheet.is_numeric(index) {
+            column.set_cell_alignment(CellAlignment::Right);
+        }
+        if width <= NARROW || sheet.is_numeric(index) {
+            column.set_constraint(ColumnConstraint::ContentWidth);
+        }
+    }
+    table
+}

@@ -1,0 +1,114 @@
+//! How all views for people word numbers, places and decisions.
+
+use std::fmt::Display;
+
+use crate::query::view::Hidden;
+use crate::run::{Arg, Place, Row, Run, Step, Sym, symbol};
+
+/// Longer names are cut in the middle. Templates make names of thousands of characters.
+const MAX_NAME: usize = 72;
+
+/// Arguments that name the site, and say nothing about the decision.
+const SITE_ARGS: [&str; 7] = ["Callee", "Caller", "Function", "Line", "Column", "Disc", "Reason"];
+
+/// `1234567` as `1,234,567`.
+pub(super) fn grouped(number: impl Display) -> String {
+    let digits = number.to_string();
+    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
+    groups.join(",")
+}
+
+/// `1 site`, `2 sites`.
+pub(crate) fn counted(number: impl Display, noun: &str) -> String {
+    let number = grouped(number);
+    format!("{number} {noun}{}", if number == "1" { "" } else { "s" })
+}
+
+pub(super) fn name(symbol: &str) -> String {
+    let name: Vec<_> = symbol::readable(symbol).chars().collect();
+    if name.len() <= MAX_NAME {
+        return name.into_iter().collect();
+    }
+    let (start, end) = (&name[..MAX_NAME / 2], &name[name.len() - MAX_NAME / 2 + 3..]);
+    start.iter().chain(&['.'; 3]).chain(end).collect()
+}
+
+/// `file:line`, as far as it is known.
+pub(super) fn line(run: &Run, place: Place) -> String {
+    let file = &run.strings[place.file];
+    // The standard library's sources are known by what follows the compiler's commit.
+    let file =
+        file.strip_prefix("/rustc/").and_then(|rest| rest.split_once('/')).map_or(file, |(_, rest)| rest);
+    if place.line == 0 { file.to_owned() } else { format!("{file}:{}", place.line) }
+}
+
+/// `file:line:column`, as far as it is known.
+pub(super) fn place(run: &Run, place: Place) -> String {
+    if place.column == 0 { line(run, place) } else { format!("{}:{}", line(run, place), place.column) }
+}
+
+/// `callee into caller`, or the function that holds the loop or region.
+pub(super) fn subject(run: &Run, row: &Row) -> String {
+    let function = name(&run.strings[row.function]);
+    match (run.strings.get(row.callee), run.strings.get(row.region)) {
+        (Some(callee), _) => format!("{} into {function}", name(callee)),
+        (None, Some(region)) => format!("{function} ({region})"),
+        (None, None) => function,
+    }
+}
+
+/// The message, demangled, and without LLVM's trailing list of call sites.
+pub(super) fn message(run: &Run, row: &Row) -> String {
+    let text = &run.strings[row.message];
+    let text = text.split_once(" at callsite ").map_or(text, |(before, _)| before);
+    let mangled = [row.callee, row.function].into_iter().filter_map(|sym| run.strings.get(sym));
+    mangled
+        .filter(|symbol| symbol.starts_with('_'))
+        .fold(text.to_owned(), |text, symbol| text.replace(symbol, &name(symbol)))
+}
+
+/// The arguments that bear on the decision, with `VectorizationFactor` as `width` and the like.
+pub(super) fn figures<'r>(run: &'r Run, row: &Row) -> Vec<(String, String)> {
+    let args: Vec<Arg<'r>> = run.strings.list(row.args);
+    let label = |key: &str| match key {
+        "VectorizationFactor" => "width".to_owned(),
+        "InterleaveCount" => "interleave".to_owned(),
+        "Cost" | "Threshold" | "Growth" | "Size" => key.to_lowercase(),
+        _ => key.to_owned(),
+    };
+    let figures = args.into_iter().filter(|arg| !SITE_ARGS.contains(&&*arg.key));
+    figures.map(|arg| (label(&arg.key), arg.value.into_owned())).collect()
+}
+
+/// `via inner, outer`, or nothing.
+pub(super) fn chain(run: &Run, chain: Sym) -> String {
+    let steps: Vec<Step> = run.strings.list(chain);
+    let step = |step: &Step| {
+        name(&step.function) + &step.at.as_ref().map(|at| format!(" ({at})")).unwrap_or_default()
+    };
+    if steps.is_empty() {
+        String::new()
+    } else {
+        format!("via {}", steps.iter().map(step).collect::<Vec<_>>().join(", "))
+    }
+}
+
+/// The line that says what a table leaves out. `more` are the caller's own omissions.
+pub(super) fn hidden(hidden: Hidden, more: impl IntoIterator<Item = String>) -> Option<String> {
+    let Hidden { frames, analyses, system } = hidden;
+    let parts = [
+        (analyses, "per-instruction or analysis remark", ""),
+        (frames, "framing remark", ""),
+        (system, "remark", " in system headers"),
+    ];
+    let parts =
+        parts.into_iter().filter(|part| part.0 > 0).map(|(count, noun, rest)| counted(count, noun) + rest);
+    let parts: Vec<_> = parts.chain(more).collect();
+    (!parts.is_empty()).then(|| format!("not shown: {}; --all shows them", parts.join(", ")))
+}
+
+/// The line that says that a table was cut.
+pub(super) fn cut(total: usize, limit: usize, noun: &str) -> Option<String> {
+    (total > limit)
+        .then(|| format!("first {} of {}; --limit 0 shows all", grouped(limit), counted(total, noun)))
+}
