@@ -26,6 +26,8 @@
 // `reasons!` names this crate by its path, here as in an embedder.
 extern crate self as optstat;
 
+#[cfg(feature = "passes")]
+mod analysis;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;

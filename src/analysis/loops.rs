@@ -74,6 +74,11 @@ impl Loops {
         self.innermost[block.index()]
     }
 
+    /// The loops around `block`, innermost first.
+    pub(crate) fn around(&self, block: BlockId) -> impl Iterator<Item = LoopId> {
+        std::iter::successors(self.innermost(block), |&id| self.parent(id))
+    }
+
     /// The loop whose header is `block`.
     pub(crate) fn headed_by(&self, block: BlockId) -> Option<LoopId> {
         self.innermost(block).filter(|&id| self.header(id) == block)

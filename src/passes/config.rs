@@ -27,7 +27,9 @@ pub struct ConfigError {
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Settings {}
+pub(super) struct Settings {
+    pub(super) regions: super::regions::Options,
+}
 
 impl Config {
     /// Reads a config file's text: a map for each pass.

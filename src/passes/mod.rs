@@ -15,6 +15,7 @@
 
 mod config;
 mod pipeline;
+mod regions;
 
 pub use config::{Config, ConfigError};
 pub use pipeline::{Output, Pipeline};

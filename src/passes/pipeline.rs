@@ -5,6 +5,7 @@ use rayon::prelude::*;
 use strum::{EnumString, VariantNames};
 
 use super::config::{Config, ConfigError, Settings, unknown};
+use super::regions;
 use crate::ir::{Body, Function, IrError, Module, Source};
 use crate::registry::Fork;
 
@@ -29,6 +30,7 @@ pub struct Output {
 #[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
 enum Pass {
     None,
+    Regions,
 }
 
 impl Pipeline {
@@ -68,6 +70,11 @@ impl Pipeline {
     fn apply(&self, pass: Pass, module: &mut Module) -> Result<(), IrError> {
         match pass {
             Pass::None => inspect(module, |_, _| ()),
+            Pass::Regions => {
+                let (module, options) = (&*module, &self.settings.regions);
+                regions::measure(options);
+                inspect(module, |function, body| regions::run(module, function, body, options))
+            }
         }
     }
 }

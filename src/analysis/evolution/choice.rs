@@ -1,0 +1,104 @@
+//! Comparisons, and the choices by them that are minima or maxima.
+
+use super::{Attempt, Evolution, Stop};
+use crate::analysis::algebra::{Expr, Extremum, Sign};
+use crate::ir::{Inst, Opcode, Operand, Predicate, Value};
+
+/// How a left operand stands to a right one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Relation {
+    Equal,
+    Unequal,
+    Less(Sign),
+    AtMost(Sign),
+}
+
+/// An `icmp`, turned so that it never says "greater".
+#[derive(Clone, Copy)]
+pub(super) struct Comparison {
+    pub(super) relation: Relation,
+    pub(super) left: Operand,
+    pub(super) right: Operand,
+}
+
+impl Comparison {
+    pub(super) fn of(inst: &Inst) -> Option<Self> {
+        use Predicate::*;
+        let predicate = inst.predicate.filter(|_| inst.op == Opcode::ICmp)?;
+        let sign = if matches!(predicate, Slt | Sle | Sgt | Sge) { Sign::Signed } else { Sign::Unsigned };
+        let relation = match predicate {
+            Eq => Relation::Equal,
+            Ne => Relation::Unequal,
+            Slt | Ult | Sgt | Ugt => Relation::Less(sign),
+            Sle | Ule | Sge | Uge => Relation::AtMost(sign),
+        };
+        let left = usize::from(matches!(predicate, Sgt | Sge | Ugt | Uge));
+        Some(Self { relation, left: inst.operands[left], right: inst.operands[1 - left] })
+    }
+
+    /// What is true when the `icmp` gives `result`.
+    pub(super) fn given(self, result: bool) -> Self {
+        let relation = match self.relation {
+            _ if result => return self,
+            Relation::Equal => Relation::Unequal,
+            Relation::Unequal => Relation::Equal,
+            Relation::Less(sign) => Relation::AtMost(sign),
+            Relation::AtMost(sign) => Relation::Less(sign),
+        };
+        Self { relation, left: self.right, right: self.left }
+    }
+}
+
+impl Evolution<'_, '_> {
+    /// `condition ? if_true : if_false`
+    pub(super) fn choice(&mut self, condition: Value, if_true: Operand, if_false: Operand) -> Attempt {
+        if let Value::Int(known) = condition {
+            return self.input(if known == 0 { if_false } else { if_true });
+        }
+        let test = self.facts.inst(condition).and_then(Comparison::of).ok_or(Stop::Opaque)?;
+        if self.scalar(test.left.ty)?.bits > self.scalar(if_true.ty)?.bits || if_true.ty != if_false.ty {
+            return Err(Stop::Opaque);
+        }
+        let compared = [self.input(test.left)?, self.input(test.right)?];
+        let [if_true, if_false] = [self.input(if_true)?, self.input(if_false)?];
+        let chosen = match test.relation {
+            Relation::Less(sign) | Relation::AtMost(sign) => {
+                self.by_order(compared, sign, [if_true, if_false])
+            }
+            Relation::Equal => self.by_zero(compared, if_true, if_false),
+            Relation::Unequal => self.by_zero(compared, if_false, if_true),
+        };
+        chosen.ok_or(Stop::Opaque)
+    }
+
+    /// `a < b ? a + x : b + x` is `min(a, b) + x`, and with the arms swapped a maximum.
+    fn by_order(&mut self, compared: [Expr; 2], sign: Sign, arms: [Expr; 2]) -> Option<Expr> {
+        let algebra = &mut self.algebra;
+        let options = [(Extremum::Min(sign), arms), (Extremum::Max(sign), [arms[1], arms[0]])];
+        if let Some(&(which, _)) = options.iter().find(|(_, arms)| *arms == compared) {
+            return Some(algebra.extremum(which, &compared));
+        }
+        let [a, b] = compared.map(|expr| algebra.resize(expr, algebra.bits(arms[0]), sign));
+        options.into_iter().find_map(|(which, [with_a, with_b])| {
+            let shared = algebra.subtract(with_a, a);
+            (shared == algebra.subtract(with_b, b)).then(|| {
+                let extremum = algebra.extremum(which, &[a, b]);
+                algebra.sum(&[extremum, shared])
+            })
+        })
+    }
+
+    /// `a == 0 ? 1 + x : a + x` is `max(a, 1) + x`.
+    fn by_zero(&mut self, [a, zero]: [Expr; 2], if_zero: Expr, otherwise: Expr) -> Option<Expr> {
+        let algebra = &mut self.algebra;
+        if !algebra.is(zero, 0) {
+            return None;
+        }
+        let a = algebra.resize(a, algebra.bits(otherwise), Sign::Unsigned);
+        let shared = algebra.subtract(otherwise, a);
+        let floor = algebra.difference(if_zero, shared)?;
+        algebra.as_unsigned(floor).filter(|&floor| floor <= 1)?;
+        let at_least = algebra.extremum(Extremum::Max(Sign::Unsigned), &[a, floor]);
+        Some(algebra.sum(&[at_least, shared]))
+    }
+}

@@ -1,0 +1,145 @@
+//! Phis: recurrences at a loop's header, and choices between two paths elsewhere.
+
+use super::{Attempt, Evolution, Stop};
+use crate::analysis::LoopId;
+use crate::analysis::algebra::{Expr, Form, Operands, Sign};
+use crate::ir::{BlockId, Flags, Inst, InstId, Opcode, Operand, Value};
+
+/// A header phi with one value on entry, and one on all back edges.
+#[derive(Clone, Copy)]
+pub(super) struct Cycle {
+    pub(super) id: LoopId,
+    pub(super) start: Operand,
+    next: Operand,
+}
+
+impl Evolution<'_, '_> {
+    pub(super) fn phi(&mut self, id: InstId) -> Attempt {
+        let phi = &self.facts.body[id];
+        self.facts.budget.spend(phi.operands.len());
+        if let Some(value) = self.sole_value(id) {
+            return self.input(Operand::new(value, phi.ty));
+        }
+        let Some(cycle) = self.cycle(phi) else { return self.diamond(phi) };
+        let stand_in = self.unknown(Value::Inst(id), phi.ty);
+        if self.known[id.index()].is_none() {
+            self.known[id.index()] = Some(stand_in);
+            self.open_phis.push((id, self.provisional.len()));
+        }
+        let next = self.input(cycle.next)?;
+        let Some(step) = self.step(next, stand_in, cycle.id) else { return self.lagging(next, cycle) };
+        let start = self.input(cycle.start)?;
+        let recurrence = self.algebra.recurrence(start, step, cycle.id);
+        self.note_no_wrap(Value::Inst(id), cycle.next.value, recurrence);
+        Ok(recurrence)
+    }
+
+    pub(super) fn cycle(&self, phi: &Inst) -> Option<Cycle> {
+        let loops = &self.facts.loops;
+        let id = loops.headed_by(phi.block)?;
+        let only = |from_inside: bool| {
+            let mut values = phi.incoming().filter(|&(_, from)| loops.contains(id, from) == from_inside);
+            let (first, _) = values.next()?;
+            values.all(|(value, _)| value == first).then(|| Operand::new(first, phi.ty))
+        };
+        Some(Cycle { id, start: only(false)?, next: only(true)? })
+    }
+
+    /// The one value that a phi can have, itself and undefined ones aside.
+    fn sole_value(&self, id: InstId) -> Option<Value> {
+        let phi = &self.facts.body[id];
+        let values = phi.incoming().map(|(value, _)| value).filter(|&value| value != Value::Inst(id));
+        let mut defined = values.filter(|value| !matches!(value, Value::Undef | Value::Poison));
+        let first = defined.next()?;
+        let is_before = |inst: &Inst| self.facts.dominators.strictly_dominates(inst.block, phi.block);
+        (defined.all(|value| value == first) && self.facts.inst(first).is_none_or(is_before)).then_some(first)
+    }
+
+    /// What `next` adds to the phi, if that is invariant or itself a recurrence of the loop.
+    fn step(&mut self, next: Expr, phi: Expr, id: LoopId) -> Option<Expr> {
+        let algebra = &mut self.algebra;
+        let mut terms = Operands::from_slice(algebra.operands(next));
+        terms.remove(terms.iter().position(|&term| term == phi).filter(|_| algebra.form(next) == Form::Sum)?);
+        let step = algebra.sum(&terms);
+        (algebra.form(step) == Form::Recurrence(id) || algebra.is_invariant(step, id)).then_some(step)
+    }
+
+    /// A phi that follows another counter one iteration behind.
+    fn lagging(&mut self, next: Expr, cycle: Cycle) -> Attempt {
+        let algebra = &mut self.algebra;
+        let is_counter = |part| algebra.as_linear(part).is_some_and(|(.., id)| id == cycle.id);
+        let mut is_shiftable = true;
+        algebra.walk(next, &mut |part| match algebra.form(part) {
+            Form::Recurrence(_) | Form::Unknown(..) => {
+                let is_fixed = !algebra.has_recurrence(part) && algebra.is_invariant(part, cycle.id);
+                is_shiftable &= is_fixed || is_counter(part);
+                false
+            }
+            _ => true,
+        });
+        if !is_shiftable {
+            return Err(Stop::Opaque);
+        }
+        let before = algebra.rewrite(next, &mut |algebra, part| {
+            algebra.as_linear(part).map(|(_, step, _)| algebra.subtract(part, step))
+        });
+        let first =
+            algebra.rewrite(before, &mut |algebra, part| algebra.as_linear(part).map(|(start, ..)| start));
+        if first == self.input(cycle.start)? { Ok(before) } else { Err(Stop::Opaque) }
+    }
+
+    /// Passes the promises of the instruction that steps a counter on to its recurrence.
+    fn note_no_wrap(&mut self, phi: Value, next: Value, recurrence: Expr) {
+        let (Some(inst), Some((_, step, _))) = (self.facts.inst(next), self.algebra.as_linear(recurrence))
+        else {
+            return;
+        };
+        let promises = match inst.op {
+            _ if !inst.operands.iter().any(|operand| operand.value == phi) => return,
+            Opcode::Add => inst.flags,
+            Opcode::Sub if self.widens_counters => inst.flags & Flags::NSW,
+            Opcode::GetElementPtr
+                if inst.flags.contains(Flags::INBOUNDS) && self.algebra.range(step).low >= 0 =>
+            {
+                Flags::NUW
+            }
+            _ => return,
+        };
+        let stepped = self.algebra.sum(&[recurrence, step]);
+        for (flag, sign) in [(Flags::NSW, Sign::Signed), (Flags::NUW, Sign::Unsigned)] {
+            if promises.contains(flag) {
+                self.algebra.assume_no_wrap(recurrence, sign);
+                self.algebra.assume_no_wrap(stepped, sign);
+            }
+        }
+    }
+
+    /// A phi that joins the two arms of a branch is a choice by its condition.
+    fn diamond(&mut self, phi: &Inst) -> Attempt {
+        let facts = self.facts;
+        let fork =
+            facts.dominators.idom(phi.block).filter(|_| phi.operands.len() == 4).ok_or(Stop::Opaque)?;
+        let branch = facts.body.terminator(fork);
+        let (Opcode::Br, &[then, otherwise]) = (branch.op, facts.cfg.successors(fork)) else {
+            return Err(Stop::Opaque);
+        };
+        let value_by = |target: BlockId| {
+            let comes_by = |from| {
+                if target == phi.block { from == fork } else { self.edge_leads_to(fork, target, from) }
+            };
+            let (value, _) = phi.incoming().find(|&(_, from)| then != otherwise && comes_by(from))?;
+            Some(Operand::new(value, phi.ty))
+        };
+        let (if_true, if_false) = value_by(then).zip(value_by(otherwise)).ok_or(Stop::Opaque)?;
+        let chosen = self.choice(branch.operand(0), if_true, if_false)?;
+        if self.algebra.is_available(chosen, phi.block) { Ok(chosen) } else { Err(Stop::Opaque) }
+    }
+
+    /// Whether every path to `block` takes the edge from `source` to `target`.
+    pub(super) fn edge_leads_to(&self, source: BlockId, target: BlockId, block: BlockId) -> bool {
+        let (dominators, others) = (&self.facts.dominators, self.facts.cfg.predecessors(target));
+        dominators.dominates(target, block)
+            && self.facts.budget.spend(others.len()).is_some()
+            && others.iter().all(|&other| other == source || dominators.dominates(target, other))
+    }
+}

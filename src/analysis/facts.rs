@@ -1,0 +1,81 @@
+//! One function with its control-flow analyses, which the analyses of values all start from.
+
+use super::{Budget, Cfg, Dominators, Lists, LoopId, Loops};
+use crate::ir::{BlockId, Body, Function, Inst, Module, Operand, Value};
+
+/// The steps charged for an exit edge, which also takes memory.
+const EXIT_COST: usize = 16;
+
+pub(crate) struct Facts<'f, 'a> {
+    pub(crate) module: &'f Module<'a>,
+    pub(crate) function: &'f Function<'a>,
+    pub(crate) body: &'f Body<'a>,
+    pub(crate) cfg: Cfg,
+    pub(crate) dominators: Dominators,
+    pub(crate) loops: Loops,
+    pub(crate) budget: Budget,
+    exits: Lists<(BlockId, BlockId)>,
+}
+
+impl<'f, 'a> Facts<'f, 'a> {
+    /// The loops' exits are complete only while `budget` is not spent.
+    pub(crate) fn new(
+        module: &'f Module<'a>,
+        function: &'f Function<'a>,
+        body: &'f Body<'a>,
+        budget: Budget,
+    ) -> Self {
+        let cfg = Cfg::new(body);
+        let dominators = Dominators::new(&cfg);
+        let loops = Loops::new(&cfg, &dominators);
+        let mut edges = Vec::new();
+        for &from in cfg.reverse_postorder() {
+            for &to in cfg.successors(from) {
+                let is_left = |&id: &LoopId| !loops.contains(id, to) && budget.spend(EXIT_COST).is_some();
+                edges.extend(loops.around(from).take_while(is_left).map(|id| (id.index(), (from, to))));
+            }
+        }
+        let exits = Lists::group(loops.len(), edges.iter().copied());
+        Self { module, function, body, cfg, dominators, loops, budget, exits }
+    }
+
+    /// The edges that leave a loop, in reverse postorder of their sources.
+    pub(crate) fn exits(&self, id: LoopId) -> &[(BlockId, BlockId)] {
+        self.exits.of(id.index())
+    }
+
+    /// The source of each of a loop's back edges.
+    pub(crate) fn latches(&self, id: LoopId) -> impl DoubleEndedIterator<Item = BlockId> {
+        let sources = self.cfg.predecessors(self.loops.header(id));
+        sources.iter().copied().filter(move |&block| self.loops.contains(id, block))
+    }
+
+    /// The instruction that computes `value`.
+    pub(crate) fn inst(&self, value: Value) -> Option<&'f Inst<'a>> {
+        Some(&self.body[value.as_inst()?])
+    }
+
+    /// The instruction or the constant expression that computes `value`.
+    pub(crate) fn operation(&self, value: Value) -> Option<&'f Inst<'a>> {
+        if let Value::Constant(id) = value {
+            self.module.constant(id).expression.as_ref()
+        } else {
+            self.inst(value)
+        }
+    }
+
+    /// The name of the intrinsic that `inst` calls, without its `llvm.`.
+    pub(crate) fn intrinsic(&self, inst: &Inst) -> Option<&'f str> {
+        self.module.callee(inst)?.name.strip_prefix("llvm.")
+    }
+
+    /// A call's arguments, each with what the call and its callee say of it.
+    pub(crate) fn arguments<'i>(&self, call: &'i Inst) -> impl Iterator<Item = Operand> + use<'i, 'f, 'a> {
+        let params = self.module.callee(call).map_or(&[][..], |callee| &callee.params);
+        call.args().iter().enumerate().map(move |(index, argument)| {
+            let mut argument = *argument;
+            argument.flags |= params.get(index).map(|param| param.flags).unwrap_or_default();
+            argument
+        })
+    }
+}

@@ -1,0 +1,98 @@
+//! Whether an expression is affine in a region's loop counters and parameters.
+
+use super::check::Check;
+use super::control::is_undefined;
+use super::fault::Cause;
+use crate::analysis::LoopId;
+use crate::analysis::algebra::{Expr, Extremum, Form, Sign};
+use crate::ir::{Opcode, Value};
+
+/// Expressions are shallower than this. It bounds chains of signed divisions, which hide others.
+const MAX_DEPTH: u32 = 128;
+
+/// How an affine expression behaves while the region runs.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Class {
+    Constant,
+    Parameter,
+    Counter,
+}
+
+/// Where in the region an expression is used, and how deep in a larger one.
+#[derive(Clone, Copy)]
+struct Use {
+    scope: Option<LoopId>,
+    depth: u32,
+}
+
+impl Check<'_, '_, '_> {
+    /// Tests an expression that is used in the loop `scope`. `None` is a value that has none.
+    pub(super) fn affine(&mut self, expr: Option<Expr>, scope: Option<LoopId>) -> Result<(), Cause> {
+        self.classify(expr.ok_or(Cause::NotScalar)?, Use { scope, depth: 0 }).map(drop)
+    }
+
+    fn classify(&mut self, expr: Expr, at: Use) -> Result<Class, Cause> {
+        if at.depth == MAX_DEPTH || self.facts.budget.spend(1).is_none() {
+            return Err(Cause::TooLarge);
+        }
+        let class = self.classify_form(expr, Use { depth: at.depth + 1, ..at });
+        class.map_err(|cause| if self.survey.evolution.is_abandoned(expr) { Cause::TooLarge } else { cause })
+    }
+
+    fn classify_form(&mut self, expr: Expr, at: Use) -> Result<Class, Cause> {
+        let form = self.survey.evolution.algebra.form(expr);
+        if let Form::Unknown(value, _) = form {
+            return self.classify_unknown(value, at);
+        }
+        let (mut highest, mut last, mut variables) = (Class::Constant, Class::Constant, 0);
+        for index in 0..self.survey.evolution.algebra.operands(expr).len() {
+            last = self.classify(self.survey.evolution.algebra.operands(expr)[index], at)?;
+            highest = highest.max(last);
+            variables += u32::from(last != Class::Constant);
+        }
+        let (algebra, loops) = (&self.survey.evolution.algebra, &self.facts.loops);
+        match form {
+            Form::Product if highest == Class::Counter && variables > 1 => Err(Cause::Product),
+            Form::Quotient if algebra.as_constant(algebra.operands(expr)[1]).is_some_and(|by| by != 0) => {
+                Ok(highest)
+            }
+            Form::Quotient
+            | Form::Extremum(Extremum::Min(Sign::Unsigned) | Extremum::Max(Sign::Unsigned)) => {
+                if highest == Class::Counter { Err(Cause::Unsigned) } else { Ok(Class::Parameter) }
+            }
+            Form::Recurrence(_) if algebra.as_linear(expr).is_none() => Err(Cause::Product),
+            Form::Recurrence(id) if !self.holds_loop(id) => Ok(Class::Parameter),
+            Form::Recurrence(id) if !at.scope.is_some_and(|scope| loops.encloses(id, scope)) => {
+                Err(Cause::AfterLoop(loops.header(id)))
+            }
+            Form::Recurrence(_) if last != Class::Constant => Err(Cause::Product),
+            Form::Recurrence(_) => Ok(Class::Counter),
+            _ => Ok(highest),
+        }
+    }
+
+    fn classify_unknown(&mut self, value: Value, at: Use) -> Result<Class, Cause> {
+        let Value::Inst(id) = value else {
+            return match value {
+                _ if is_undefined(value) => Err(Cause::Undefined),
+                Value::Null => Ok(Class::Constant),
+                _ => Ok(Class::Parameter),
+            };
+        };
+        let (inst, evolution) = (&self.facts.body[id], &mut self.survey.evolution);
+        let inner = match inst.op {
+            Opcode::IntToPtr => evolution.at(inst.operands[0], at.scope),
+            Opcode::SDiv | Opcode::SRem => {
+                let divisor =
+                    evolution.of(inst.operands[1]).and_then(|divisor| evolution.algebra.as_constant(divisor));
+                divisor.filter(|&divisor| divisor != 0).and_then(|_| evolution.of(inst.operands[0]))
+            }
+            _ => None,
+        };
+        match inner {
+            Some(inner) => self.classify(inner, at),
+            None if self.contains(inst.block) => Err(Cause::Varies(id)),
+            None => Ok(Class::Parameter),
+        }
+    }
+}
