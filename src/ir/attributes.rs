@@ -43,6 +43,10 @@ impl<'a> Attributes<'a> {
         self.find(key).map(|item| item.value)
     }
 
+    pub(crate) fn keys(&self) -> impl Iterator<Item = &'a str> {
+        self.items.iter().map(|item| item.key)
+    }
+
     /// Makes `key` as it is in `other`: present with the same value, or absent.
     pub(crate) fn copy_from(&mut self, other: &Self, key: &str) {
         if self.find(key) != other.find(key) {

@@ -93,8 +93,8 @@ impl<'a> Body<'a> {
     }
 
     /// Keeps the blocks in `order` and the instructions in them, and numbers both anew. A use of
-    /// an instruction that is gone becomes poison. Returns the new id of each old instruction.
-    pub(crate) fn compact(&mut self, order: &[BlockId]) -> Vec<Option<InstId>> {
+    /// an instruction that is gone becomes poison.
+    pub(crate) fn compact(&mut self, order: &[BlockId]) {
         let mut new_block = vec![BlockId::ENTRY; self.blocks.len()];
         let mut new_inst = vec![None; self.insts.len()];
         let mut kept = 0;
@@ -125,7 +125,6 @@ impl<'a> Body<'a> {
             blocks.push(block);
         }
         *self = Self { blocks, insts };
-        new_inst
     }
 }
 

@@ -91,6 +91,10 @@ impl<'a> Function<'a> {
         self.body.take()
     }
 
+    pub(crate) fn remove(&mut self) {
+        (self.is_removed, self.body) = (true, OnceCell::new());
+    }
+
     pub(crate) fn put_body(&mut self, body: Body<'a>, edited: bool) {
         self.body = OnceCell::with_value(body);
         self.is_edited |= edited;

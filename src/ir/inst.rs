@@ -38,6 +38,8 @@ pub(crate) struct Inst<'a> {
     pub(crate) location: Option<MetaId>,
     /// All other attachments.
     pub(crate) attachments: Attachments<'a>,
+    /// A mark that a pass may set, which moves with the instruction. 0 between passes.
+    pub(crate) tag: u32,
     /// From the opcode up to the attachments. For a phi, only what precedes its type.
     pub(super) text: &'a str,
 }
@@ -153,6 +155,10 @@ impl Operand {
         Self { value, ty, flags: ParamFlags::empty(), span: (0, 0) }
     }
 
+    pub(crate) fn is_by_value(&self) -> bool {
+        self.flags.contains(ParamFlags::BYVAL)
+    }
+
     pub(crate) fn label(block: BlockId) -> Self {
         Self::new(Value::Block(block), TypeId::LABEL)
     }
@@ -179,6 +185,7 @@ impl<'a> Inst<'a> {
             name: Name::default(),
             location: None,
             attachments: Attachments::default(),
+            tag: 0,
             text,
         }
     }
@@ -198,6 +205,20 @@ impl<'a> Inst<'a> {
 
     pub(crate) fn at(self, location: Option<MetaId>) -> Self {
         Self { location, ..self }
+    }
+
+    pub(crate) fn named(self, name: Name<'a>) -> Self {
+        Self { name, ..self }
+    }
+
+    /// A jump with this instruction's block and location.
+    pub(crate) fn as_jump(&self, target: BlockId) -> Self {
+        Self { block: self.block, location: self.location, ..Self::jump(target) }
+    }
+
+    /// An empty phi in `block`, with this instruction's name and type.
+    pub(crate) fn as_phi(&self, block: BlockId) -> Self {
+        Self { block, name: self.name, ..Self::phi(self.ty) }
     }
 
     pub(crate) fn operand(&self, index: usize) -> Value {
@@ -221,6 +242,15 @@ impl<'a> Inst<'a> {
 
     pub(crate) fn add_incoming(&mut self, value: Value, from: BlockId) {
         self.operands.extend([Operand::new(value, self.ty), Operand::label(from)]);
+    }
+
+    /// Changes the blocks that a phi's values come from.
+    pub(crate) fn rename_sources(&mut self, rename: impl Fn(BlockId) -> BlockId) {
+        for operand in &mut self.operands {
+            if let Value::Block(from) = &mut operand.value {
+                *from = rename(*from);
+            }
+        }
     }
 
     pub(crate) fn retain_incoming(&mut self, mut keep: impl FnMut(BlockId) -> bool) {

@@ -3,8 +3,6 @@
 use std::borrow::Cow;
 use std::fmt::Write;
 
-use rustc_hash::FxHashMap;
-
 use super::Source;
 use super::names::unquote;
 use crate::Location;
@@ -23,8 +21,6 @@ pub(crate) struct Metadata<'a> {
     pub(super) nodes: Vec<(MetaId, &'a str)>,
     /// Numbered on from the source's last node.
     added: Vec<Added<'a>>,
-    /// Source nodes whose text a pass has changed.
-    pub(super) changed: FxHashMap<MetaId, &'a str>,
 }
 
 #[derive(Clone, Copy)]
@@ -49,6 +45,11 @@ impl<'a> Metadata<'a> {
                 _ => Some(self.nodes[self.nodes.binary_search_by_key(&id, |node| node.0).ok()?].1),
             },
         }
+    }
+
+    /// The source's nodes.
+    pub(crate) fn ids(&self) -> impl Iterator<Item = MetaId> {
+        self.nodes.iter().map(|node| node.0)
     }
 
     /// Whether the node is a `!DILocation`, or whichever `kind` names.
@@ -96,14 +97,6 @@ impl<'a> Metadata<'a> {
 
     pub(crate) fn add(&mut self, text: &'a str) -> MetaId {
         self.push(Added::Text(text))
-    }
-
-    /// Gives a node another text.
-    pub(crate) fn set(&mut self, id: MetaId, text: &'a str) {
-        match id.index().checked_sub(self.first_added()) {
-            Some(at) => self.added[at] = Added::Text(text),
-            None => drop(self.changed.insert(id, text)),
-        }
     }
 
     /// A location at the line, column and scope of `like`.

@@ -16,6 +16,7 @@ mod metadata;
 mod module;
 mod names;
 mod print;
+mod prof;
 mod read;
 mod types;
 mod value;
@@ -28,6 +29,7 @@ pub(crate) use inst::{Flags, HOLE, Inst, InstId, Opcode, Operand, Predicate};
 pub(crate) use metadata::{Attachments, MetaId, Metadata};
 pub(crate) use module::{GlobalId, GlobalKind, Module, Source};
 pub(crate) use names::{Name, Names};
+pub(crate) use prof::ProfileCount;
 pub(crate) use types::{Type, TypeId};
 pub(crate) use value::{Constant, ConstantId, Value};
 

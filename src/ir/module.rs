@@ -6,6 +6,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::attributes::Attribute;
+use super::error::Fault;
 use super::intern::Interner;
 use super::layout::DataLayout;
 use super::types::Types;
@@ -27,6 +28,17 @@ pub(crate) struct Source<'t> {
 impl<'t> Source<'t> {
     pub(crate) fn new(name: &'t str, text: &'t str) -> Self {
         Self { name, text, added: boxcar::Vec::new() }
+    }
+
+    /// Where `part`, which is a slice of the text, stands in it.
+    pub(crate) fn span(&self, part: &str) -> Range<usize> {
+        let start = part.as_ptr().addr() - self.text.as_ptr().addr();
+        start..start + part.len()
+    }
+
+    /// An error about `part`, which is a slice of the text.
+    pub(crate) fn error(&self, part: &str, cause: String) -> IrError {
+        Fault::at(self.span(part).start, cause).locate(self.name, self.text)
     }
 
     /// Keeps `text` for as long as the module lives.
@@ -136,6 +148,12 @@ impl<'a> Module<'a> {
         AttributesId::new(
             self.attributes.intern((attributes.convention, self.source.keep(text)), |_| attributes),
         )
+    }
+
+    /// The globals that a body names, once for each time.
+    pub(crate) fn globals_used<'m>(&'m self, body: &'m Body) -> impl Iterator<Item = GlobalId> + 'm {
+        let operands = body.placed().flat_map(|(_, inst)| &inst.operands);
+        operands.flat_map(|operand| self.globals_in(&operand.value)).copied()
     }
 
     /// The globals that a value is or names.

@@ -26,11 +26,6 @@ impl<'a> Module<'a> {
         let bodies: Vec<_> = bodies.into_iter().filter_map(|f| Some((f, f.loaded_body()?))).collect();
         edits
             .par_extend(bodies.par_iter().map(|&(f, body)| (f.spans.body.clone(), self.print_body(f, body))));
-        for (&id, changed) in &self.metadata.changed {
-            let old = self.metadata.text(id).unwrap_or_default();
-            let start = old.as_ptr().addr() - text.as_ptr().addr();
-            edits.push((start..start + old.len(), (*changed).to_owned()));
-        }
         if edits.is_empty() {
             return text.to_owned();
         }

@@ -238,7 +238,7 @@ impl<'a> TopLevel<'a> {
         }
         module.metadata.nodes.sort_by_key(|node| node.0);
         if let Some(pair) = module.metadata.nodes.windows(2).find(|pair| pair[0].0 == pair[1].0) {
-            let at = pair[1].1.as_ptr().addr() - text.as_ptr().addr();
+            let at = module.source.span(pair[1].1).start;
             return Err(Fault::at(at, format!("the metadata {} is defined twice", pair[0].0)));
         }
         for index in 0..module.functions.len() {
