@@ -1,13 +1,19 @@
 //! The passes' settings: a preset, overridden by a file and by single keys, in any order.
 
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
 use serde_yaml::Value;
+
+use super::{inline, regions};
 
 /// The settings of all passes. `docs/passes.md` lists the keys.
 ///
 /// ```
 /// let mut config = optstat::passes::Config::default();
-/// assert!(config.set("inline.max-wait", "2").is_err());
+/// config.set("inline.max-weight", "2.5")?;
+/// assert_eq!(config.changes(), ["inline.max-weight=2.5"]);
+/// # Ok::<(), optstat::passes::ConfigError>(())
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Config {
@@ -28,7 +34,8 @@ pub struct ConfigError {
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Settings {
-    pub(super) regions: super::regions::Options,
+    pub(super) inline: inline::Options,
+    pub(super) regions: regions::Options,
 }
 
 impl Config {
@@ -59,14 +66,17 @@ impl Config {
         self.set_value(key, value).map_err(ConfigError::new)
     }
 
-    /// Every key with its value in force, as [`Self::set`] takes them.
-    pub fn entries(&self) -> Vec<(String, String)> {
-        let entries = leaves(self.settings.to_value());
-        entries.into_iter().map(|(key, value)| (key, spell(&value))).collect()
+    /// `key=value` for each setting that differs from the default.
+    pub fn changes(&self) -> Vec<String> {
+        let pairs = leaves(self.settings.to_value()).into_iter().zip(leaves(Settings::default().to_value()));
+        pairs
+            .filter(|(now, usual)| now != usual)
+            .map(|((key, value), _)| format!("{key}={}", spell(&value)))
+            .collect()
     }
 
     fn set_value(&mut self, written: &str, value: Value) -> Result<(), String> {
-        let keys: Vec<String> = self.entries().into_iter().map(|entry| entry.0).collect();
+        let keys: Vec<String> = leaves(self.settings.to_value()).into_iter().map(|entry| entry.0).collect();
         let wanted = written.trim().to_lowercase().replace('_', "-");
         let key = if wanted == "preset" { PRESET.to_owned() } else { wanted };
         if value.is_null() && keys.iter().any(|known| known.starts_with(&format!("{key}."))) {
@@ -85,12 +95,29 @@ impl Config {
     }
 }
 
+/// Every setting in force, as [`Config::from_yaml`] reads it.
+impl fmt::Display for Config {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (pass, settings) in self.settings.to_value().as_mapping().into_iter().flatten() {
+            writeln!(f, "{}:", spell(pass))?;
+            for (key, value) in leaves(settings.clone()) {
+                writeln!(f, "  {key}: {}", spell(&value))?;
+            }
+        }
+        Ok(())
+    }
+}
+
 const PRESET: &str = "inline.preset";
 
 impl Settings {
     /// The last preset named, with every other override on top.
     fn resolve(overrides: &[(String, Value)]) -> Result<Self, String> {
-        let base = Self::default();
+        let preset =
+            overrides.iter().rfind(|(key, _)| key == PRESET).map(|(_, name)| spell(name).to_lowercase());
+        let preset = preset.map(|name| serde_yaml::from_value(name.into())).transpose();
+        let preset: inline::Preset = preset.map_err(|error| error.to_string())?.unwrap_or_default();
+        let base = Self { inline: inline::Options::of(preset), ..Self::default() };
         let mut tree = base.to_value();
         for (key, value) in overrides.iter().filter(|(key, _)| key != PRESET) {
             let slot = key.split('.').fold(&mut tree, |tree, part| &mut tree[part]);
@@ -101,6 +128,7 @@ impl Settings {
             };
         }
         let settings: Self = serde_yaml::from_value(tree).map_err(|error| error.to_string())?;
+        settings.inline.check()?;
         Ok(settings)
     }
 

@@ -6,14 +6,17 @@
 //!
 //! let ir = "define i32 @one() {\n  ret i32 1\n}\n\
 //!           define i32 @main() {\n  %n = call i32 @one()\n  ret i32 %n\n}\n";
-//! let pipeline = Pipeline::new("none", &Config::default())?;
+//! let pipeline = Pipeline::new("inline", &Config::default())?;
 //! let scope = Scope::collecting();
 //! let output = scope.enter(|| pipeline.rewrite("demo.ll", ir))?;
-//! assert_eq!(output.ir.unwrap(), ir);
+//! assert!(output.ir.unwrap().ends_with("@main() {\n  ret i32 1\n}\n"));
+//! assert_eq!(scope.take_decisions()[0].kind.name, "Inlined");
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod cleanup;
 mod config;
+mod inline;
 mod pipeline;
 mod regions;
 

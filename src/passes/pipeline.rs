@@ -5,9 +5,9 @@ use rayon::prelude::*;
 use strum::{EnumString, VariantNames};
 
 use super::config::{Config, ConfigError, Settings, unknown};
-use super::regions;
+use super::{cleanup, inline, regions};
 use crate::ir::{Body, Function, IrError, Module, Source};
-use crate::registry::Fork;
+use crate::registry::{Fork, Sealed};
 
 /// A list of passes with their settings. It can run on many units at once.
 #[derive(Clone, Debug)]
@@ -30,6 +30,9 @@ pub struct Output {
 #[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
 enum Pass {
     None,
+    Promote,
+    Simplify,
+    Inline,
     Regions,
 }
 
@@ -59,24 +62,94 @@ impl Pipeline {
     fn run(&self, unit: &str, ir: &str, print: bool) -> Result<Output, IrError> {
         let source = Source::new(unit, ir);
         let mut module = Module::read(&source)?;
+        let warnings =
+            (self.passes != [Pass::None]).then(|| optnone_advice(&module)).flatten().into_iter().collect();
         let fork = Fork::here();
-        let (result, branch) =
-            fork.run(|| self.passes.iter().try_for_each(|&pass| self.apply(pass, &mut module)));
+        let (result, branch) = fork.run(|| {
+            // Passes on single functions run back to back, while the body is in the cache.
+            let mut stages = self.passes.chunk_by(|a, b| a.is_cleanup() && b.is_cleanup());
+            stages.try_for_each(|stage| self.apply(stage, &mut module))
+        });
         result?;
         fork.join(branch, |decision| decision.unit = Some(unit.to_owned()));
-        Ok(Output { ir: print.then(|| module.print()), warnings: Vec::new() })
+        Ok(Output { ir: print.then(|| module.print()), warnings })
     }
 
-    fn apply(&self, pass: Pass, module: &mut Module) -> Result<(), IrError> {
-        match pass {
-            Pass::None => inspect(module, |_, _| ()),
-            Pass::Regions => {
+    fn apply(&self, stage: &[Pass], module: &mut Module) -> Result<(), IrError> {
+        match stage {
+            [Pass::None] => inspect(module, |_, _| ()),
+            [Pass::Inline] => {
+                inline::Inline::measure();
+                edit(module, |_, _, _| false)?;
+                inline::run(module, &self.settings.inline)
+            }
+            [Pass::Regions] => {
                 let (module, options) = (&*module, &self.settings.regions);
                 regions::measure(options);
                 inspect(module, |function, body| regions::run(module, function, body, options))
             }
+            _ => clean_up(stage, module),
         }
     }
+}
+
+impl Pass {
+    fn is_cleanup(self) -> bool {
+        matches!(self, Self::Promote | Self::Simplify)
+    }
+}
+
+fn clean_up(stage: &[Pass], module: &mut Module) -> Result<(), IrError> {
+    edit(module, |module, function, body| {
+        stage.iter().fold(false, |changed, pass| match pass {
+            Pass::Promote => cleanup::promote(module, function, body) | changed,
+            _ => cleanup::simplify(module, function, body) | changed,
+        })
+    })?;
+    if stage.contains(&Pass::Promote) {
+        cleanup::Promote::measure();
+    }
+    if stage.contains(&Pass::Simplify) {
+        cleanup::Simplify::measure();
+        cleanup::remove_dead_functions(module)?;
+    }
+    Ok(())
+}
+
+fn optnone_advice(module: &Module) -> Option<String> {
+    let mut definitions = module.functions.iter().filter(|function| function.is_definition());
+    // At -O0 clang marks as noinline every function that it need not inline, and most as optnone.
+    let is_marked =
+        |function: &Function| function.attributes.has("alwaysinline") || function.attributes.has("noinline");
+    let is_all = definitions.clone().any(cleanup::is_optnone) && definitions.all(is_marked);
+    let advice = "its functions are optnone, as at -O0, so the passes leave them alone. For useful IR, compile with \
+                  -O2 -Xclang -disable-llvm-passes -S -emit-llvm";
+    is_all.then(|| advice.to_owned())
+}
+
+/// Hands each definition's body to `change`, which says whether it changed anything.
+fn edit<'a>(
+    module: &mut Module<'a>,
+    change: impl Fn(&Module<'a>, &Function<'a>, &mut Body<'a>) -> bool + Sync,
+) -> Result<(), IrError> {
+    let fork = Fork::here();
+    let bodies: Vec<_> = module.functions.iter_mut().map(Function::take_body).collect();
+    let shared = &*module;
+    let visit = |(function, body): (&Function<'a>, Option<Body<'a>>)| {
+        function.is_definition().then(|| {
+            let mut body = body.map_or_else(|| shared.read_body(function), Ok)?;
+            let (changed, branch) = fork.run(|| change(shared, function, &mut body));
+            Ok((body, changed, branch))
+        })
+    };
+    let visited: Vec<_> = shared.functions.par_iter().zip(bodies).map(visit).collect();
+    for (function, result) in module.functions.iter_mut().zip(visited) {
+        if let Some((body, changed, branch)) = result.transpose()? {
+            function.put_body(body, changed);
+            fork.join(branch, |_| ());
+        }
+    }
+    Ok(())
 }
 
 /// Shows each definition to `look`. A body that no pass has needed so far is not kept.
