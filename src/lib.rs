@@ -40,6 +40,8 @@ mod ir;
 #[cfg(feature = "passes")]
 pub mod passes;
 #[cfg(feature = "cli")]
+mod profile;
+#[cfg(feature = "cli")]
 mod query;
 mod registry;
 #[cfg(feature = "cli")]
@@ -48,6 +50,8 @@ mod render;
 mod run;
 #[cfg(feature = "cli")]
 mod store;
+#[cfg(feature = "passes")]
+mod transform;
 
 pub use count::{Count, CountError};
 pub use dump::{DumpOnExit, dump_on_exit};

@@ -2,10 +2,14 @@
 
 mod flags;
 mod import;
+mod opt;
 mod output;
+mod profile;
 mod query;
+mod runs;
 mod sources;
 mod stats;
+mod units;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -30,9 +34,11 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Opt(opt::Args),
     Import(import::Args),
     Stats(stats::Args),
     Query(query::Args),
+    Profile(profile::Args),
     /// Print a shell's completion script
     #[command(
         after_help = "Example:\n  optstat completions bash > ~/.local/share/bash-completion/completions/optstat"
@@ -80,9 +86,11 @@ pub fn run(words: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
 impl Command {
     fn run(self) -> anyhow::Result<Exit> {
         match self {
+            Self::Opt(args) => args.run(),
             Self::Import(args) => args.run(),
             Self::Stats(args) => args.run(),
             Self::Query(args) => args.run(),
+            Self::Profile(args) => args.run(),
             Self::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Cli::command(), "optstat", &mut script);

@@ -5,6 +5,7 @@ mod csv;
 pub(crate) mod decisions;
 mod markdown;
 mod page;
+pub(crate) mod profile;
 pub(crate) mod stats;
 mod terminal;
 mod words;
