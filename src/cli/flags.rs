@@ -86,7 +86,8 @@ impl Filters {
             min_hotness: self.min_hotness,
         };
         names::add_renamed(&mut filter);
-        View { filter, everything: self.all || !format.is_for_people() }
+        let everything = self.all || !format.is_for_people();
+        View { with_system: everything || !self.file.is_empty(), everything, filter }
     }
 }
 

@@ -1,15 +1,23 @@
 //! The command line: arguments, progress and exit codes. Each command is one file and one line here.
 
+mod check;
+mod diff;
 mod flags;
 mod import;
+mod kinds;
 mod opt;
 mod output;
 mod profile;
 mod query;
+#[cfg(unix)]
+mod record;
+mod report;
 mod runs;
+mod source_text;
 mod sources;
 mod stats;
 mod units;
+mod why;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -35,9 +43,16 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Opt(opt::Args),
+    #[cfg(unix)]
+    Record(record::Args),
     Import(import::Args),
     Stats(stats::Args),
     Query(query::Args),
+    Why(why::Args),
+    Diff(diff::Args),
+    Check(check::Args),
+    Report(report::Args),
+    Kinds(kinds::Args),
     Profile(profile::Args),
     /// Print a shell's completion script
     #[command(
@@ -60,6 +75,10 @@ enum Exit {
 
 /// The `optstat` binary.
 pub fn main() -> ExitCode {
+    #[cfg(unix)]
+    if let Some(status) = record::run_as_shim() {
+        return status;
+    }
     ExitCode::from(run(std::env::args_os()))
 }
 
@@ -87,9 +106,16 @@ impl Command {
     fn run(self) -> anyhow::Result<Exit> {
         match self {
             Self::Opt(args) => args.run(),
+            #[cfg(unix)]
+            Self::Record(args) => args.run(),
             Self::Import(args) => args.run(),
             Self::Stats(args) => args.run(),
             Self::Query(args) => args.run(),
+            Self::Why(args) => args.run(),
+            Self::Diff(args) => args.run(),
+            Self::Check(args) => args.run(),
+            Self::Report(args) => args.run(),
+            Self::Kinds(args) => args.run(),
             Self::Profile(args) => args.run(),
             Self::Completions { shell } => {
                 let mut script = Vec::new();

@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
-use anyhow::{anyhow, bail};
+use anyhow::{anyhow, bail, ensure};
 use strum::VariantArray;
 
 use super::flags::{Filters, Limit, SOURCE_HELP, one_of};
 use super::sources::Reading;
 use super::{Exit, output};
+use crate::query::diff::counters;
 use crate::query::group::{self, Groups, Key, Order};
 use crate::query::names;
 use crate::query::view::View;
@@ -35,6 +36,9 @@ pub(super) struct Args {
     /// Order the rows; `hotness` puts first what ran most, by the profile
     #[arg(long, value_name = "ORDER", ignore_case = true, value_parser = one_of(Order::VARIANTS))]
     sort: Option<Order>,
+    /// Give each SOURCE a column of its own, to follow counts over versions
+    #[arg(long, conflicts_with = "sort")]
+    trend: bool,
     /// How to print the result; `yaml` can be read back as a baseline
     #[arg(long, default_value = "table", ignore_case = true, value_parser = one_of(FORMATS))]
     format: Format,
@@ -52,6 +56,10 @@ impl Args {
         let is_counters_only = matches!(self.format, Format::Yaml | Format::Llvm);
         if is_counters_only && (self.by != [Key::Kind] || view.filter.needs_rows()) {
             bail!("this format holds whole counters; for --by, or a filter on sites, use json or csv");
+        }
+        if self.trend {
+            ensure!(!is_counters_only, "this format has no columns; use table, json, csv or markdown");
+            return self.trend(&view);
         }
         let needs = if is_counters_only { Needs::new(Rows::None, false) } else { view.needs(false) };
         let mut run = self.reading.load(&self.sources, &needs)?;
@@ -86,9 +94,23 @@ impl Args {
         Ok(Exit::Done)
     }
 
+    fn trend(&self, view: &View) -> anyhow::Result<Exit> {
+        let load = |path| self.reading.load(std::slice::from_ref(path), &view.needs(false));
+        let runs = self.sources.iter().map(load).collect::<Result<Vec<_>, _>>()?;
+        let runs: Vec<_> = runs.iter().collect();
+        names::check(&view.filter, &runs).map_err(|cause| anyhow!(cause))?;
+        let columns = counters::side_by_side(&runs, view, &self.by)?;
+        let titles: Vec<_> = self.sources.iter().map(|path| path.display().to_string()).collect();
+        let limit = self.limit.rows(self.format, self.usual_rows());
+        output::print(|out| match self.format {
+            Format::Json => render::columns::trend_json(&runs, &titles, &columns, limit, out),
+            format => render::columns::trend_page(&titles, &columns, format, limit).write(format, out),
+        })?;
+        Ok(Exit::Done)
+    }
+
     fn usual_rows(&self) -> usize {
-        let is_long =
-            self.by.iter().any(|key| matches!(key, Key::Unit | Key::File | Key::Function | Key::Callee));
+        let is_long = self.by.iter().any(|key| key.is_of_decisions());
         if is_long { USUAL_ROWS } else { usize::MAX }
     }
 }
@@ -101,7 +123,7 @@ pub(super) fn print_table(run: &Run) -> anyhow::Result<()> {
 }
 
 /// Two compilers' counts are never added up. Programs are always told which compiler it was.
-fn grouped(run: &Run, view: &View, by: &[Key], format: Format) -> anyhow::Result<Groups> {
+pub(super) fn grouped(run: &Run, view: &View, by: &[Key], format: Format) -> anyhow::Result<Groups> {
     let has_several = run.origins.iter().any(|origin| origin.label() != run.origins[0].label());
     let origin = (has_several || format == Format::Json).then_some(Key::Origin);
     let keys: Vec<_> = origin.into_iter().chain(by.iter().copied()).collect();

@@ -36,7 +36,8 @@ impl<'n> Collector<'n> {
     /// `origin` is what the format tells of its writer. The input may know better.
     pub(super) fn new(input: &Input, origin: Origin, needs: &'n Needs) -> Self {
         let known = input.origin.clone().filter(|known| known.family == origin.family);
-        Self::for_unit(known.unwrap_or(origin), input.unit.clone(), needs)
+        let version = known.as_ref().and_then(|known| known.version.clone()).or(origin.version.clone());
+        Self::for_unit(Origin { version, ..known.unwrap_or(origin) }, input.unit.clone(), needs)
     }
 
     pub(super) fn for_llvm(input: &Input, needs: &'n Needs) -> Self {

@@ -160,13 +160,19 @@ impl Record {
         let (message, shape) = self.texts();
         let chain = self.inlining_chain.windows(2);
         let first_site = || self.inlining_chain.iter().find_map(|link| link.site.as_ref());
+        // Without a profile, counts are guesses, or a "precise" zero for code that cannot run.
         let is_measured = |count: &&ProfileCount| ["precise", "adjusted", "afdo"].contains(&&*count.quality);
         let mut remark = Remark {
             pass: pass.into(),
             name: if self.kind == "scope" { "Scope" } else { "Note" }.into(),
             function: self.function.as_deref().unwrap_or_default().into(),
             at: self.location.as_ref().or_else(first_site).map(Location::to_loc),
-            hotness: self.count.as_ref().filter(is_measured).map(|count| count.value as u64),
+            hotness: self
+                .count
+                .as_ref()
+                .filter(is_measured)
+                .map(|count| count.value as u64)
+                .filter(|&n| n > 0),
             pieces: vec![Piece::new("String", message)],
             chain: chain.map(|pair| pair[0].to_step(&pair[1])).collect(),
             ..Remark::default()

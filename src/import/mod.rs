@@ -48,14 +48,20 @@ struct Candidate<'a> {
 pub(crate) struct Input {
     pub(crate) path: PathBuf,
     pub(crate) size: u64,
-    pub(crate) unit: Unit,
+    unit: Unit,
     /// Who wrote it, where that is known from outside the file.
-    pub(crate) origin: Option<Origin>,
+    origin: Option<Origin>,
     named: bool,
     reader: &'static Reader,
 }
 
 impl Input {
+    /// For a file whose writer and unit are known from outside.
+    #[cfg(unix)]
+    pub(crate) fn with(self, origin: Origin, unit: Unit) -> Self {
+        Self { origin: Some(origin), unit, ..self }
+    }
+
     pub(crate) fn read(&self, needs: &Needs) -> Result<Run, FileError> {
         (self.reader.read)(self, needs)
     }

@@ -11,6 +11,10 @@ use crate::run::{Arg, Family, Role, Row, Run};
 /// The arguments that hold what a call costs and what it may cost: LLVM's, then ours.
 const COST_AND_LIMIT: [(&str, &str); 2] = [("Cost", "Threshold"), ("weight", "limit")];
 
+/// Arguments that name the site or repeat the kind, and say nothing more about the decision.
+const SITE_ARGS: [&str; 9] =
+    ["Callee", "Caller", "Function", "Line", "Column", "Disc", "Reason", "entry", "exit"];
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, VariantArray, IntoStaticStr)]
 #[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
 pub(crate) enum Order {
@@ -64,6 +68,12 @@ pub(crate) fn near_misses<'r>(run: &'r Run, view: &View) -> Listing<'r> {
         rows: rows.filter(|(row, count)| selection.shows(row, *count)).collect(),
         hidden: selection.hidden,
     }
+}
+
+/// The arguments that bear on a decision.
+pub(crate) fn figures<'r>(run: &'r Run, row: &Row) -> Vec<Arg<'r>> {
+    let args = run.strings.list::<Arg>(row.args).into_iter();
+    args.filter(|arg| !SITE_ARGS.contains(&&*arg.key)).map(|arg| Arg { at: None, ..arg }).collect()
 }
 
 impl Listing<'_> {

@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use strum::{Display, EnumString, VariantArray};
 
-use super::site;
+use super::site::{self, Site};
 use super::view::{Hidden, View};
 use crate::run::{ClassId, Row, Run, Sym, UnitId};
 use crate::{Category, Count, CountError, Merge, Outcome};
@@ -94,7 +94,18 @@ pub(crate) fn implied(asked: &[Key]) -> Vec<Key> {
     keys
 }
 
+/// Emissions, and the sites that they fold into.
 pub(crate) fn group(run: &Run, view: &View, keys: &[Key]) -> Result<Groups, CountError> {
+    let selection = view.on(run);
+    tabulate(run, view, keys, &site::fold(run, |class| selection.shows_class(class)))
+}
+
+/// Emissions alone.
+pub(crate) fn count(run: &Run, view: &View, keys: &[Key]) -> Result<Groups, CountError> {
+    tabulate(run, view, keys, &[])
+}
+
+fn tabulate(run: &Run, view: &View, keys: &[Key], sites: &[Site]) -> Result<Groups, CountError> {
     let has = |key| keys.contains(&key);
     let cell_of = |row: &Row| {
         let names = [(Key::File, row.site.file), (Key::Function, row.function), (Key::Callee, row.callee)];
@@ -118,7 +129,7 @@ pub(crate) fn group(run: &Run, view: &View, keys: &[Key]) -> Result<Groups, Coun
     }
     for (id, _, tally) in run.classes().filter(|(_, class, _)| view.filter.takes_class(run, class)) {
         let rest = tally.count.checked_sub(Count::from_u128(placed[id.index()]))?;
-        let is_placed = [Key::Unit, Key::File, Key::Function, Key::Callee].into_iter().any(has);
+        let is_placed = keys.iter().any(|key| key.is_of_decisions());
         if view.filter.needs_rows() {
             groups.unplaced += usize::from(rest > 0);
         } else if (rest > 0 || (tally.count == 0 && !is_placed))
@@ -128,7 +139,7 @@ pub(crate) fn group(run: &Run, view: &View, keys: &[Key]) -> Result<Groups, Coun
             totals.count = totals.count.checked_add(rest)?;
         }
     }
-    for site in site::fold(run, |class| selection.shows_class(class)) {
+    for site in sites {
         if selection.takes(site.verdict) && !selection.hides_place(site.verdict) {
             let totals = cells.entry(cell_of(site.verdict)).or_default();
             totals.sites = add(totals.sites, Some(1));
@@ -213,6 +224,13 @@ impl Groups {
             };
             (section, Reverse(weight))
         });
+    }
+}
+
+impl Key {
+    /// Whether only a decision has a value for it, and a bare counter has none.
+    pub(crate) fn is_of_decisions(self) -> bool {
+        matches!(self, Self::Unit | Self::File | Self::Function | Self::Callee)
     }
 }
 

@@ -1,7 +1,7 @@
 //! Telling a misspelt pass or kind from one that merely did not fire.
 
+use super::catalog;
 use crate::import::vocabulary::Vocabulary;
-use crate::registry::Group;
 use crate::run::{Family, Filter, Run};
 
 /// How alike two names must be for one to be offered for the other.
@@ -67,20 +67,17 @@ fn require(
     }
 }
 
-fn topics() -> impl Iterator<Item = &'static crate::import::vocabulary::Topic> {
-    [Family::Llvm, Family::Gcc].into_iter().flat_map(|family| &Vocabulary::of(family).0)
-}
-
 fn known_passes() -> Vec<String> {
-    let ours = Group::all().iter().flat_map(|group| group.kinds()).map(|kind| kind.pass.to_owned());
-    topics().flat_map(|topic| topic.passes.iter().chain([&topic.topic])).cloned().chain(ours).collect()
+    catalog::all()
+        .into_iter()
+        .flat_map(|kind| kind.passes.into_iter().chain([kind.topic]))
+        .map(str::to_owned)
+        .collect()
 }
 
 fn known_kinds() -> Vec<String> {
-    let ours = Group::all().iter().flat_map(|group| group.kinds()).map(|kind| kind.name.to_owned());
-    let theirs = topics().flat_map(|topic| &topic.kinds).flat_map(|kind| {
-        let details = kind.details.iter().map(|detail| format!("{}/{}", kind.name, detail.name));
-        kind.was.iter().chain([&kind.name]).cloned().chain(details)
-    });
-    theirs.chain(ours).collect()
+    catalog::all()
+        .into_iter()
+        .flat_map(|kind| kind.earlier_names.iter().cloned().chain([kind.name]))
+        .collect()
 }

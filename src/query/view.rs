@@ -7,6 +7,8 @@ pub(crate) struct View {
     pub(crate) filter: Filter,
     /// Hide nothing that the filter takes.
     pub(crate) everything: bool,
+    /// Show sites in system headers.
+    pub(crate) with_system: bool,
 }
 
 /// Emissions that the filter took, and the view did not show.
@@ -93,6 +95,6 @@ impl Selection<'_> {
         if self.last_file.0 != row.site.file {
             self.last_file = (row.site.file, symbol::is_system_file(&self.run.strings[row.site.file]));
         }
-        self.last_file.1 && !self.view.everything && self.view.filter.files.is_empty()
+        self.last_file.1 && !self.view.with_system
     }
 }

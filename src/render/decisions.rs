@@ -91,7 +91,7 @@ pub(super) struct Decision<'r> {
 }
 
 impl<'r> Decision<'r> {
-    pub(super) fn new(run: &'r Run, row: &Row, count: u64) -> Self {
+    pub(super) fn new(run: &'r Run, row: &Row) -> Self {
         let class = &run[row.class];
         Self {
             origin: run[class.origin].label(),
@@ -106,7 +106,7 @@ impl<'r> Decision<'r> {
             file: run.strings.get(row.at.file),
             line: Some(row.at.line).filter(|&line| line != 0),
             column: Some(row.at.column).filter(|&column| column != 0),
-            count,
+            count: run.rows[row],
             hotness: row.hotness,
             message: run.strings.get(row.message),
             args: run.strings.list(row.args),
@@ -116,8 +116,8 @@ impl<'r> Decision<'r> {
 }
 
 pub(crate) fn json_lines(run: &Run, listing: &Listing, limit: usize, out: &mut dyn Write) -> io::Result<()> {
-    listing.rows.iter().take(limit).try_for_each(|&(row, count)| {
-        serde_json::to_writer(&mut *out, &Decision::new(run, row, count))?;
+    listing.rows.iter().take(limit).try_for_each(|&(row, _)| {
+        serde_json::to_writer(&mut *out, &Decision::new(run, row))?;
         writeln!(out)
     })
 }
@@ -126,7 +126,7 @@ pub(crate) fn csv_page(run: &Run, listing: &Listing, limit: usize) -> Page {
     let header = "origin unit pass kind detail outcome category function callee file line column count hotness message args";
     let mut sheet = Sheet::new(header.split(' '));
     for &(row, count) in listing.rows.iter().take(limit) {
-        let d = Decision::new(run, row, count);
+        let d = Decision::new(run, row);
         let names = [&*d.origin, d.unit, d.pass, d.kind, d.detail.unwrap_or_default(), d.outcome, d.category];
         let site = [d.function, d.callee, d.file].map(Option::unwrap_or_default);
         let numbers =

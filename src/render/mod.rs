@@ -1,13 +1,20 @@
 //! Results as text. Each view lays out a `Page`, which `terminal`, `markdown` and `csv` write, or has
 //! its own JSON. Names and messages come from the user's files: every writer keeps them plain text.
 
+pub(crate) mod check;
+pub(crate) mod columns;
 mod csv;
 pub(crate) mod decisions;
+pub(crate) mod diff;
+pub(crate) mod diff_data;
+pub(crate) mod kinds;
 mod markdown;
 mod page;
 pub(crate) mod profile;
+pub(crate) mod report;
 pub(crate) mod stats;
 mod terminal;
+pub(crate) mod why;
 mod words;
 
 use std::io::{self, Write};

@@ -2,14 +2,13 @@
 
 use std::fmt::Display;
 
+use crate::query::decisions;
+use crate::query::site::Site;
 use crate::query::view::Hidden;
-use crate::run::{Arg, Place, Row, Run, Step, Sym, symbol};
+use crate::run::{Place, Row, Run, Step, Sym, symbol};
 
 /// Longer names are cut in the middle. Templates make names of thousands of characters.
 const MAX_NAME: usize = 72;
-
-/// Arguments that name the site, and say nothing about the decision.
-const SITE_ARGS: [&str; 7] = ["Callee", "Caller", "Function", "Line", "Column", "Disc", "Reason"];
 
 /// `1234567` as `1,234,567`.
 pub(super) fn grouped(number: impl Display) -> String {
@@ -68,16 +67,26 @@ pub(super) fn message(run: &Run, row: &Row) -> String {
 }
 
 /// The arguments that bear on the decision, with `VectorizationFactor` as `width` and the like.
-pub(super) fn figures<'r>(run: &'r Run, row: &Row) -> Vec<(String, String)> {
-    let args: Vec<Arg<'r>> = run.strings.list(row.args);
+pub(super) fn figures(run: &Run, row: &Row) -> Vec<(String, String)> {
     let label = |key: &str| match key {
         "VectorizationFactor" => "width".to_owned(),
         "InterleaveCount" => "interleave".to_owned(),
         "Cost" | "Threshold" | "Growth" | "Size" => key.to_lowercase(),
         _ => key.to_owned(),
     };
-    let figures = args.into_iter().filter(|arg| !SITE_ARGS.contains(&&*arg.key));
-    figures.map(|arg| (label(&arg.key), arg.value.into_owned())).collect()
+    decisions::figures(run, row).into_iter().map(|arg| (label(&arg.key), arg.value.into_owned())).collect()
+}
+
+/// A verdict in short, as in `TooCostly: cost 325, threshold 225`.
+pub(super) fn verdict(run: &Run, site: &Site) -> String {
+    let kinds: Vec<_> = site.reasons(run).iter().map(|row| run[row.class].name()).collect();
+    let figures: Vec<_> =
+        figures(run, site.verdict).iter().map(|(key, value)| format!("{key} {value}")).collect();
+    if figures.is_empty() || kinds.len() > 1 {
+        kinds.join(", ")
+    } else {
+        format!("{}: {}", kinds[0], figures.join(", "))
+    }
 }
 
 /// `via inner, outer`, or nothing.

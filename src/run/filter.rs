@@ -118,26 +118,13 @@ impl Pattern {
     /// The symbol itself, or the end of its source name: `area` matches `geo::area<int>(int)` and its clones.
     pub(crate) fn is_symbol(&self, symbol: &str) -> bool {
         let name = symbol::readable(symbol::original(symbol));
-        // GCC writes a C++ function's whole signature, after its return type.
-        let bare = without_brackets(&name);
-        self.is_name(symbol) || self.is_name(&name) || bare.split(' ').any(|word| self.is_name(word))
+        self.is_name(symbol) || self.is_name(&name) || self.is_name(&symbol::bare(symbol))
     }
 
     /// Whole components anywhere in the path: `u.c`, `a/u.c` and `a` all match `src/a/u.c`.
     pub(crate) fn is_path(&self, path: &str) -> bool {
         self.path.is_match(path)
     }
-}
-
-/// A name without its template arguments and all from its parameters on.
-fn without_brackets(name: &str) -> String {
-    let mut depth = 0_usize;
-    let outside = name.chars().filter(|c| {
-        let was_outside = depth == 0;
-        depth = if *c == '<' { depth + 1 } else { depth.saturating_sub(usize::from(*c == '>')) };
-        was_outside && depth == 0
-    });
-    outside.take_while(|c| *c != '(').collect::<String>().trim_end_matches("::").to_owned()
 }
 
 impl FromStr for Pattern {

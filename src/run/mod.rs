@@ -29,5 +29,6 @@ pub(crate) use {
     manifest::{FORMAT_KEY, Manifest, Part},
     origin::{Family, Origin, Role, Unit},
     row::{Arg, Place, Row, Step, Strings, Sym},
+    snapshot::replace_file,
     table::{Class, ClassId, OriginId, Run, UnitId},
 };

@@ -32,7 +32,7 @@ impl Snapshot {
             counters: self.counters().iter().map(Entry::from).collect(),
         };
         let text = Manifest::new(vec![section]).to_yaml().map_err(FileError::of(path))?;
-        replace(path, &text).map_err(FileError::of(path))
+        replace_file(path, &text).map_err(FileError::of(path))
     }
 
     /// Reads what [`save`](Self::save) wrote, or the counters of any `run.yaml` of one origin.
@@ -49,7 +49,8 @@ impl Snapshot {
     }
 }
 
-fn replace(path: &Path, text: &str) -> io::Result<()> {
+/// Writes a file in one step: a reader finds the old text or the new.
+pub(crate) fn replace_file(path: &Path, text: &str) -> io::Result<()> {
     // Renaming over a device or a pipe, such as /dev/stdout, would remove it.
     if path.metadata().is_ok_and(|found| !found.is_file()) {
         return std::fs::write(path, text);

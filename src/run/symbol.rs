@@ -57,6 +57,19 @@ pub(crate) fn stable(symbol: &str) -> Cow<'_, str> {
     pieces.fold(first.to_owned(), |all, piece| all + piece.split_once(']').map_or(piece, |cut| cut.1)).into()
 }
 
+/// The qualified name alone, which is all that two compilers agree on. GCC writes whole signatures.
+pub(crate) fn bare(symbol: &str) -> String {
+    let name = readable(original(symbol)).replace("(anonymous namespace)", "{anonymous}");
+    let mut depth = 0_usize;
+    let outside_templates = name.chars().filter(|&c| {
+        let was_outside = depth == 0;
+        depth = if c == '<' { depth + 1 } else { depth.saturating_sub(usize::from(c == '>')) };
+        was_outside && depth == 0
+    });
+    let declarator: String = outside_templates.take_while(|&c| c != '(').collect();
+    declarator.split_whitespace().last().unwrap_or_default().trim_end_matches("::").to_owned()
+}
+
 fn demangle(symbol: &str, options: &DemangleOptions) -> Option<String> {
     let symbol = symbol.trim_start_matches('\u{1}');
     if !["_Z", "__Z", "_R", "__R"].iter().any(|prefix| symbol.starts_with(prefix)) {

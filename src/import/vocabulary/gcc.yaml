@@ -170,7 +170,7 @@
     cure: Allow more instructions with -march.
   - name: NotProfitable
     category: unprofitable
-    text: profit|not be worthwhile|iteration count (too small|smaller)
+    text: profit|worthwhile|iteration count (too small|smaller)
     about: The cost model prefers the scalar loop
     cure: Use -O3 or -fvect-cost-model=dynamic. At -O2, only loops that need no scalar remainder qualify.
 
