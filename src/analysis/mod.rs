@@ -4,6 +4,7 @@
 
 pub(crate) mod algebra;
 mod alias;
+mod borders;
 mod budget;
 mod cfg;
 mod dominators;

@@ -24,6 +24,11 @@ impl PostDominators {
         Some(Self { tree: Dominators::new(&reversed), exit })
     }
 
+    /// Whether `later` post-dominates `block`.
+    pub(crate) fn follows(&self, later: BlockId, block: BlockId) -> bool {
+        self.tree.dominates(later, block)
+    }
+
     /// The first block that every path from `block` to an end of the function passes.
     pub(crate) fn immediate(&self, block: BlockId) -> Option<BlockId> {
         self.tree.idom(block).filter(|&next| next != self.exit)

@@ -1,11 +1,11 @@
 //! The tree of canonical single-entry single-exit regions: those that are no sequence of others.
 //!
 //! These are the refined regions of Grosser, "Enabling Polyhedral Optimizations in LLVM", 2011,
-//! whose entry and exit are blocks. They are found without dominance frontiers, which can be
-//! quadratic, by adding up the edges that leave each subtree of the dominator tree.
+//! whose entry and exit are blocks.
 
 use std::ops::Range;
 
+use super::borders::{Borders, Fit};
 use super::{Budget, Cfg, Dominators, Lists, PostDominators};
 use crate::ir::BlockId;
 
@@ -41,7 +41,7 @@ pub(crate) struct RegionTree {
     children: Lists<RegionId>,
     smallest: Vec<Option<RegionId>>,
     largest_from: Vec<Option<RegionId>>,
-    sources: Sources,
+    borders: Borders,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -58,7 +58,7 @@ impl RegionTree {
             children: Lists::group(0, std::iter::empty()),
             smallest: vec![None; cfg.block_count()],
             largest_from: vec![None; cfg.block_count()],
-            sources: Sources::new(cfg, dominators),
+            borders: Borders::new(cfg, dominators),
         };
         tree.find_regions(cfg, dominators, budget)?;
         tree.nest(dominators);
@@ -68,18 +68,21 @@ impl RegionTree {
     /// Finds the regions of each entry, and nests those that share it.
     fn find_regions(&mut self, cfg: &Cfg, dominators: &Dominators, budget: &Budget) -> Option<()> {
         let after = PostDominators::new(cfg, budget)?;
-        let borders = Borders::new(cfg, dominators);
         // The end of the longest sequence of regions that starts at a block.
         let mut sequence_end: Vec<_> = (0..cfg.block_count()).map(BlockId::new).collect();
         for &entry in dominators.preorder().iter().rev() {
             let mut candidate = after.immediate(entry);
             while let Some(exit) = candidate {
                 budget.spend(1)?;
-                if borders.enclose(entry, exit, &self.sources) {
-                    sequence_end[entry.index()] = sequence_end[exit.index()];
-                    if cfg.successors(entry) != [exit] {
-                        self.add(Region { entry, exit });
+                match self.borders.fit(dominators, entry, exit) {
+                    Fit::Sealed => {
+                        sequence_end[entry.index()] = sequence_end[exit.index()];
+                        if cfg.successors(entry) != [exit] {
+                            self.add(Region { entry, exit });
+                        }
                     }
+                    Fit::SideExit(target) if !target.is_some_and(|it| after.follows(it, entry)) => break,
+                    _ => {}
                 }
                 let goes_on = dominators.dominates(entry, exit);
                 candidate = after.immediate(sequence_end[exit.index()]).filter(|_| goes_on);
@@ -144,94 +147,11 @@ impl RegionTree {
 
     /// The least span of the dominator tree's preorder that holds every block that leaves `region`.
     pub(crate) fn leaving(&self, dominators: &Dominators, region: Region) -> Range<u32> {
-        let within = self.sources.within(region.exit, dominators.span(region.entry));
+        let within = self.borders.sources(region.exit, dominators.span(region.entry));
         let beyond = dominators.dominates(region.entry, region.exit).then(|| dominators.span(region.exit));
         let mut inside =
             within.iter().filter(|place| !beyond.as_ref().is_some_and(|span| span.contains(place)));
         let first = inside.next().copied().unwrap_or(0);
         first..inside.next_back().copied().unwrap_or(first) + 1
-    }
-}
-
-/// Each block's predecessors, by their ascending place in the dominator tree's preorder.
-#[derive(Debug)]
-struct Sources(Lists<u32>);
-
-impl Sources {
-    fn new(cfg: &Cfg, dominators: &Dominators) -> Self {
-        let places = dominators.preorder().iter().zip(0..);
-        let edges =
-            places.flat_map(|(&from, place)| cfg.successors(from).iter().map(move |to| (to.index(), place)));
-        Self(Lists::group(cfg.block_count(), edges))
-    }
-
-    fn within(&self, target: BlockId, span: Range<u32>) -> &[u32] {
-        let all = self.0.of(target.index());
-        let before = |bound| all.partition_point(|&place| place < bound);
-        &all[before(span.start)..before(span.end)]
-    }
-}
-
-/// A set of edges, summed up.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-struct Edges {
-    count: i64,
-    /// The sum of their targets' depths in the dominator tree.
-    depths: i64,
-}
-
-impl Edges {
-    fn add(&mut self, count: i64, depths: i64) {
-        self.count += count;
-        self.depths += depths;
-    }
-}
-
-/// Which edges cross the border of what each block dominates.
-struct Borders<'a> {
-    dominators: &'a Dominators,
-    depth: Vec<i64>,
-    leaving: Vec<Edges>,
-}
-
-impl<'a> Borders<'a> {
-    fn new(cfg: &Cfg, dominators: &'a Dominators) -> Self {
-        let order = dominators.preorder();
-        let mut depth = vec![0; cfg.block_count()];
-        for &block in order {
-            depth[block.index()] = dominators.idom(block).map_or(0, |above| depth[above.index()] + 1);
-        }
-        // An edge leaves the subtrees from its source up to the first one that holds its target.
-        let mut leaving = vec![Edges::default(); cfg.block_count()];
-        for &from in order.iter().rev() {
-            for &to in cfg.successors(from) {
-                let holder =
-                    if dominators.dominates(to, from) { to } else { dominators.idom(to).unwrap_or(to) };
-                leaving[from.index()].add(1, depth[to.index()]);
-                leaving[holder.index()].add(-1, -depth[to.index()]);
-            }
-        }
-        for &block in order.iter().rev() {
-            if let Some(above) = dominators.idom(block) {
-                let Edges { count, depths } = leaving[block.index()];
-                leaving[above.index()].add(count, depths);
-            }
-        }
-        Self { dominators, depth, leaving }
-    }
-
-    /// Whether the blocks from `entry` up to `exit` are entered and left nowhere else.
-    fn enclose(&self, entry: BlockId, exit: BlockId, sources: &Sources) -> bool {
-        let edges_into = |target, root| sources.within(target, self.dominators.span(root)).len() as i64;
-        let mut leaving = self.leaving[entry.index()];
-        if !self.dominators.dominates(entry, exit) {
-            return leaving.count == edges_into(exit, entry);
-        }
-        // Only the edges that leave `exit`'s subtree may leave `entry`'s, and all of them must, or
-        // else go back to `entry`. A side exit and a side entry could cancel out in the count, but
-        // not in the depths: the one ends no deeper than `entry`, and the other deeper.
-        let back = edges_into(entry, exit);
-        leaving.add(back, back * self.depth[entry.index()]);
-        leaving == self.leaving[exit.index()]
     }
 }

@@ -57,7 +57,12 @@ impl Algebra<'_> {
 
     fn extend(&mut self, expr: Expr, bits: u32, sign: Sign) -> Expr {
         self.budget.spend(1);
-        let sign = if self.range(expr).low >= 0 { Sign::Unsigned } else { sign };
+        // Both extensions of a natural number are the same, so take the one that goes further.
+        let sign = match self.range(expr).low {
+            ..0 => sign,
+            _ if self.never_wraps(expr, Sign::Signed) => Sign::Signed,
+            _ => Sign::Unsigned,
+        };
         let commutes = match self.form(expr) {
             Form::Constant(value) => {
                 let unsigned = self.as_unsigned(expr).filter(|_| sign == Sign::Unsigned);
@@ -80,6 +85,7 @@ impl Algebra<'_> {
         let operands = self.map(expr, |this, part| this.resize(part, bits, sign));
         let wide = self.rebuild(expr, &operands);
         self.assume_no_wrap(wide, Sign::Signed);
+        self.assume_range(wide, self.range_as(expr, sign));
         wide
     }
 }

@@ -22,6 +22,8 @@ const MAX_SIZE: u32 = 4096;
 const MAX_OPERANDS: usize = 64;
 /// How deep one rewriting rule may call on others.
 const MAX_NESTING: u32 = 96;
+/// The steps charged for a new expression, which also takes memory.
+const NODE_COST: usize = 32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Expr(u32);
@@ -290,6 +292,7 @@ impl<'a> Algebra<'a> {
         if let Some(&known) = self.interned.get(&key) {
             return known;
         }
+        self.budget.spend(NODE_COST);
         let expr = Expr(self.nodes.len() as u32);
         let parts = || operands.iter().map(|&part| self.node(part));
         let node = Node {

@@ -90,7 +90,7 @@ impl Algebra<'_> {
     }
 
     /// Narrows the range of `expr` by what is known from elsewhere.
-    fn assume_range(&mut self, expr: Expr, known: Range) {
+    pub(crate) fn assume_range(&mut self, expr: Expr, known: Range) {
         let range = &mut self.nodes[expr.0 as usize].range;
         let (low, high) = (range.low.max(known.low), range.high.min(known.high));
         if low <= high {

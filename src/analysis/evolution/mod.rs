@@ -9,6 +9,7 @@ mod operation;
 mod phi;
 mod trip_count;
 mod widen;
+mod wrap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 

@@ -16,7 +16,9 @@ impl Evolution<'_, '_> {
             Opcode::BitCast => self.input(inst.operands[0])?,
             _ if scalar.is_pointer => return Err(Stop::Opaque),
             Opcode::SExt => self.sign_extension(inst.operands[0], scalar.bits)?,
-            Opcode::ZExt if inst.flags.contains(Flags::NNEG) && self.widens_counters => {
+            Opcode::ZExt
+                if inst.flags.contains(Flags::NNEG) && self.widens(inst.operands[0], scalar.bits)? =>
+            {
                 self.sign_extension(inst.operands[0], scalar.bits)?
             }
             Opcode::Trunc | Opcode::ZExt | Opcode::PtrToInt | Opcode::PtrToAddr => {

@@ -2,15 +2,15 @@
 
 use super::{Attempt, Evolution, Stop};
 use crate::analysis::LoopId;
-use crate::analysis::algebra::{Expr, Form, Operands, Sign};
-use crate::ir::{BlockId, Flags, Inst, InstId, Opcode, Operand, Value};
+use crate::analysis::algebra::{Expr, Form, Operands};
+use crate::ir::{BlockId, Inst, InstId, Opcode, Operand, Value};
 
 /// A header phi with one value on entry, and one on all back edges.
 #[derive(Clone, Copy)]
 pub(super) struct Cycle {
     pub(super) id: LoopId,
     pub(super) start: Operand,
-    next: Operand,
+    pub(super) next: Operand,
 }
 
 impl Evolution<'_, '_> {
@@ -30,7 +30,7 @@ impl Evolution<'_, '_> {
         let Some(step) = self.step(next, stand_in, cycle.id) else { return self.lagging(next, cycle) };
         let start = self.input(cycle.start)?;
         let recurrence = self.algebra.recurrence(start, step, cycle.id);
-        self.note_no_wrap(Value::Inst(id), cycle.next.value, recurrence);
+        self.note_no_wrap(Value::Inst(id), cycle, recurrence);
         Ok(recurrence)
     }
 
@@ -86,32 +86,6 @@ impl Evolution<'_, '_> {
         let first =
             algebra.rewrite(before, &mut |algebra, part| algebra.as_linear(part).map(|(start, ..)| start));
         if first == self.input(cycle.start)? { Ok(before) } else { Err(Stop::Opaque) }
-    }
-
-    /// Passes the promises of the instruction that steps a counter on to its recurrence.
-    fn note_no_wrap(&mut self, phi: Value, next: Value, recurrence: Expr) {
-        let (Some(inst), Some((_, step, _))) = (self.facts.inst(next), self.algebra.as_linear(recurrence))
-        else {
-            return;
-        };
-        let promises = match inst.op {
-            _ if !inst.operands.iter().any(|operand| operand.value == phi) => return,
-            Opcode::Add => inst.flags,
-            Opcode::Sub if self.widens_counters => inst.flags & Flags::NSW,
-            Opcode::GetElementPtr
-                if inst.flags.contains(Flags::INBOUNDS) && self.algebra.range(step).low >= 0 =>
-            {
-                Flags::NUW
-            }
-            _ => return,
-        };
-        let stepped = self.algebra.sum(&[recurrence, step]);
-        for (flag, sign) in [(Flags::NSW, Sign::Signed), (Flags::NUW, Sign::Unsigned)] {
-            if promises.contains(flag) {
-                self.algebra.assume_no_wrap(recurrence, sign);
-                self.algebra.assume_no_wrap(stepped, sign);
-            }
-        }
     }
 
     /// A phi that joins the two arms of a branch is a choice by its condition.

@@ -12,10 +12,14 @@ const MAX_INSTRUCTIONS: u32 = 48;
 
 impl Evolution<'_, '_> {
     pub(super) fn sign_extension(&mut self, operand: Operand, bits: u32) -> Attempt {
+        let mut allowance = if self.widens(operand, bits)? { MAX_INSTRUCTIONS } else { 0 };
+        self.widen(operand, bits, &mut allowance)
+    }
+
+    /// Whether an extension of `operand` looks into it.
+    pub(super) fn widens(&mut self, operand: Operand, bits: u32) -> Attempt<bool> {
         let narrow = self.input(operand)?;
-        let widens =
-            self.widens_counters && self.algebra.has_recurrence(narrow) && self.algebra.bits(narrow) < bits;
-        self.widen(operand, bits, &mut if widens { MAX_INSTRUCTIONS } else { 0 })
+        Ok(self.widens_counters && self.algebra.has_recurrence(narrow) && self.algebra.bits(narrow) < bits)
     }
 
     fn widen(&mut self, operand: Operand, bits: u32, allowance: &mut u32) -> Attempt {

@@ -79,20 +79,26 @@ impl Check<'_, '_, '_> {
                 _ => Ok(Class::Parameter),
             };
         };
-        let (inst, evolution) = (&self.facts.body[id], &mut self.survey.evolution);
+        let inst = &self.facts.body[id];
         let inner = match inst.op {
-            Opcode::IntToPtr => evolution.at(inst.operands[0], at.scope),
-            Opcode::SDiv | Opcode::SRem => {
-                let divisor =
-                    evolution.of(inst.operands[1]).and_then(|divisor| evolution.algebra.as_constant(divisor));
-                divisor.filter(|&divisor| divisor != 0).and_then(|_| evolution.of(inst.operands[0]))
-            }
-            _ => None,
+            Opcode::IntToPtr => self.survey.evolution.at(inst.operands[0], at.scope),
+            _ => self.dividend(value),
         };
         match inner {
             Some(inner) => self.classify(inner, at),
             None if self.contains(inst.block) => Err(Cause::Varies(id)),
             None => Ok(Class::Parameter),
         }
+    }
+
+    /// The dividend of a signed division or remainder by a constant. Scalar evolution leaves these
+    /// unknown, and a polyhedral model can express them.
+    pub(super) fn dividend(&mut self, value: Value) -> Option<Expr> {
+        let division =
+            self.facts.inst(value).filter(|inst| matches!(inst.op, Opcode::SDiv | Opcode::SRem))?;
+        let evolution = &mut self.survey.evolution;
+        let divisor = evolution.of(division.operands[1])?;
+        evolution.algebra.as_constant(divisor).filter(|&divisor| divisor != 0)?;
+        evolution.of(division.operands[0])
     }
 }

@@ -176,17 +176,18 @@ impl Check<'_, '_, '_> {
 
     /// Two pointers in these expressions that may overlap.
     fn mixed_pointers(&mut self, exprs: &[Option<Expr>]) -> Option<Cause> {
-        let (algebra, mut pointers) = (&self.survey.evolution.algebra, SmallVec::<[Value; 4]>::new());
-        for &expr in exprs.iter().flatten() {
-            algebra.walk(expr, &mut |part| {
-                if let Form::Unknown(value, _) = algebra.form(part)
-                    && algebra.scalar(part).is_pointer
-                    && !pointers.contains(&value)
-                {
-                    pointers.push(value);
+        let mut pending: SmallVec<[Expr; 4]> = exprs.iter().flatten().copied().collect();
+        let mut pointers = SmallVec::<[Value; 4]>::new();
+        while let Some(expr) = pending.pop().filter(|_| self.facts.budget.spend(1 + pointers.len()).is_some())
+        {
+            let algebra = &self.survey.evolution.algebra;
+            match algebra.form(expr) {
+                Form::Unknown(value, _) if !algebra.scalar(expr).is_pointer => {
+                    pending.extend(self.dividend(value))
                 }
-                true
-            });
+                Form::Unknown(value, _) if !pointers.contains(&value) => pointers.push(value),
+                _ => pending.extend_from_slice(algebra.operands(expr)),
+            }
         }
         let mut pairs =
             pointers.iter().enumerate().flat_map(|(at, &b)| pointers[..at].iter().map(move |&a| (a, b)));

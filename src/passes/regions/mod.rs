@@ -108,5 +108,5 @@ pub(crate) fn run<'a>(module: &Module<'a>, function: &Function<'a>, body: &Body<
 /// there is a bounded allowance on top for nests of up to some thousand levels.
 fn budget(body: &Body) -> Budget {
     let size = body.insts.len() as u64;
-    Budget::new((1 << 20) + 512 * size + 4 * size.min(1 << 12).pow(2))
+    Budget::new((1 << 20) + 256 * size + 4 * size.min(1 << 12).pow(2))
 }

@@ -40,7 +40,11 @@ impl<'f, 'a> Report<'f, 'a> {
     /// An attempt to grow a region into `larger`.
     pub(super) fn growth(&self, larger: Region, faults: &[Fault]) {
         if faults.is_empty() {
-            Expansion::Grown.count();
+            let first = self.facts.body.terminator_id(larger.entry);
+            Expansion::Grown.record(|decision| {
+                let name = self.place(decision, larger, first);
+                decision.message(format!("grown to {name}"));
+            });
         }
         for fault in faults {
             fault.kind.counters().1.record(|decision| self.describe(decision, larger, fault));
