@@ -1,0 +1,3 @@
+# Inline only very small callees.
+inline:
+  max-weight: 0.2
