@@ -2,17 +2,17 @@
 //! and from the shape of the code elsewhere (Wu and Larus, "Static Branch Frequency and Program
 //! Profile Analysis", 1994).
 
-use smallvec::SmallVec;
+use rustc_hash::FxHashMap;
 
+use super::odds::{Edges, Odds};
 use super::{Cfg, Dominators, Lists, LoopId, Loops};
-use crate::ir::{BlockId, Body, Inst, Module, Opcode, Predicate, Value};
+use crate::ir::{BlockId, Body, InstId, Module, Opcode, Value};
 
-/// The odds of staying in a loop against leaving it, so that a plain loop runs ten times.
-const STAYS: f64 = 10.0;
-/// The odds of a path that throws, aborts, or is marked as unexpected.
-const RARE: f64 = 1.0 / 2000.0;
 /// How often a loop runs that seems never to end.
 const ENDLESS: f64 = 4096.0;
+
+/// More ways than any scope has to be left by.
+const MAX_CONSTANTS: usize = 16;
 
 pub(crate) struct Frequencies(Vec<f64>);
 
@@ -23,7 +23,7 @@ impl Frequencies {
         }
         let cfg = Cfg::new(body);
         let loops = Loops::new(&cfg, &Dominators::new(&cfg));
-        let odds = Odds { module, body, loops: &loops, is_rare: rare_blocks(module, body, &cfg) };
+        let odds = Odds::new(module, body, &cfg, &loops);
         // Level 0 is the function. A loop's header is a member of the level around it too.
         let level = |id: Option<LoopId>| id.map_or(0, |id| id.index() + 1);
         let members = cfg.reverse_postorder().iter().flat_map(|&block| {
@@ -32,6 +32,10 @@ impl Frequencies {
         });
         let members = Lists::group(loops.len() + 1, members);
         let mut flow = Flow {
+            body,
+            loops: &loops,
+            edges: vec![Edges::new(); body.blocks.len()],
+            constants: FxHashMap::default(),
             blocks: vec![0.0; body.blocks.len()],
             entries: vec![0.0; loops.len()],
             iterations: vec![1.0; loops.len()],
@@ -59,7 +63,12 @@ impl Frequencies {
 }
 
 /// Each figure is for one run of the header of the innermost loop around it.
-struct Flow {
+struct Flow<'f, 'a> {
+    body: &'f Body<'a>,
+    loops: &'f Loops,
+    edges: Vec<Edges>,
+    /// For a phi of constants, how likely each is.
+    constants: FxHashMap<InstId, Vec<(i64, f64)>>,
     blocks: Vec<f64>,
     /// By loop: how often it is entered, how often its header then runs, and where it leaves to.
     entries: Vec<f64>,
@@ -67,17 +76,21 @@ struct Flow {
     exits: Vec<Vec<(BlockId, f64)>>,
 }
 
-impl Flow {
+impl Flow<'_, '_> {
     /// Sends one unit from the header through a loop whose inner loops are done.
     fn distribute(&mut self, odds: &Odds, level: Option<LoopId>, members: &[BlockId]) {
-        let loops = odds.loops;
+        let loops = self.loops;
         let inner = |block| loops.headed_by(block).filter(|&id| Some(id) != level);
         let mut exits: Vec<(BlockId, f64)> = Vec::new();
         self.blocks[members[0].index()] = 1.0;
         for &block in members {
             let (amount, edges) = match inner(block) {
                 Some(id) => (self.entries[id.index()], std::mem::take(&mut self.exits[id.index()]).into()),
-                None => (self.blocks[block.index()], odds.edges(block)),
+                None => {
+                    self.note_constants(block);
+                    self.edges[block.index()] = odds.edges(block, self.tested_constants(block));
+                    (self.blocks[block.index()], self.edges[block.index()].clone())
+                }
             };
             for (to, share) in edges.into_iter().filter(|&(to, _)| to != members[0]) {
                 match inner(to) {
@@ -98,71 +111,53 @@ impl Flow {
         exits.iter_mut().for_each(|exit| exit.1 *= iterations);
         (self.iterations[id.index()], self.exits[id.index()]) = (iterations, exits);
     }
-}
 
-struct Odds<'o, 'm, 'a> {
-    module: &'o Module<'m>,
-    body: &'o Body<'a>,
-    loops: &'o Loops,
-    is_rare: Vec<bool>,
-}
-
-impl Odds<'_, '_, '_> {
-    /// Each edge out of a block, with its probability.
-    fn edges(&self, block: BlockId) -> SmallVec<[(BlockId, f64); 2]> {
-        let branch = self.body.terminator(block);
-        let mut edges: SmallVec<[_; 2]> = branch.successors().map(|to| (to, 1.0)).collect();
-        if edges.len() < 2 {
-            return edges;
-        }
-        let weights = self.module.metadata.branch_weights(branch.attachments);
-        if weights.len() == edges.len() && weights.iter().any(|&weight| weight > 0) {
-            edges.iter_mut().zip(weights).for_each(|(edge, weight)| edge.1 = weight as f64);
-        } else if let Some(taken) = self.expected(branch) {
-            edges[usize::from(taken)].1 = RARE;
-        } else {
-            let around = self.loops.innermost(block);
-            for (to, weight) in &mut edges {
-                if self.is_rare[to.index()] {
-                    *weight = RARE;
-                } else if around.is_some_and(|id| self.loops.contains(id, *to)) {
-                    *weight = STAYS;
+    /// clang leaves a scope by noting a number, running the scope's cleanups, and switching on that
+    /// number. Such a switch has no weights even in a profile, and goes as the flow into it came.
+    fn note_constants(&mut self, block: BlockId) {
+        for (id, phi) in self.body.phis(block) {
+            let mut constants: Vec<(i64, f64)> = Vec::new();
+            let all_known = phi.incoming().all(|(value, from)| {
+                let Some(mut arriving) = self.arriving(value, from, block) else { return false };
+                let total: f64 = arriving.iter().map(|constant| constant.1).sum();
+                let amount = self.edge_amount(from, block) / total.max(f64::MIN_POSITIVE);
+                for (value, share) in arriving.drain(..) {
+                    match constants.iter_mut().find(|known| known.0 == value) {
+                        Some(known) => known.1 += share * amount,
+                        None => constants.push((value, share * amount)),
+                    }
                 }
-            }
+                constants.len() <= MAX_CONSTANTS
+            });
+            self.constants.extend(all_known.then_some((id, constants)));
         }
-        let total: f64 = edges.iter().map(|edge| edge.1).sum();
-        edges.iter_mut().for_each(|edge| edge.1 /= total);
-        edges
     }
 
-    /// What `__builtin_expect` says a branch's condition will be.
-    fn expected(&self, branch: &Inst) -> Option<bool> {
-        let hint = |value: Value| {
-            let call = &self.body[value.as_inst()?];
-            let is_hint = self.module.callee(call)?.name.starts_with("llvm.expect.i");
-            call.args().get(1).filter(|_| is_hint).map(|expected| expected.value)
+    /// The constants that `value` can be on the edge from `from` to `to`.
+    fn arriving(&self, value: Value, from: BlockId, to: BlockId) -> Option<Vec<(i64, f64)>> {
+        let mut constants = match value {
+            Value::Int(constant) => vec![(constant, 1.0)],
+            _ => self.constants.get(&value.as_inst()?)?.clone(),
         };
-        let condition = (branch.op == Opcode::Br).then(|| branch.operand(0))?;
-        let test = &self.body[condition.as_inst()?];
-        match test.predicate {
-            Some(Predicate::Eq) => Some(hint(test.operand(0))? == test.operand(1)),
-            Some(Predicate::Ne) => Some(hint(test.operand(0))? != test.operand(1)),
-            _ => Some(hint(condition)? != Value::Int(0)),
+        let branch = self.body.terminator(from);
+        if branch.op == Opcode::Switch && branch.operand(0) == value {
+            constants.retain(|&(constant, _)| branch.successors().nth(branch.edge_for(constant)) == Some(to));
         }
+        Some(constants)
     }
-}
 
-/// The blocks from which every path throws, aborts or calls a cold function.
-fn rare_blocks(module: &Module, body: &Body, cfg: &Cfg) -> Vec<bool> {
-    let is_sign = |inst: &Inst| match inst.op {
-        Opcode::Unreachable | Opcode::Resume | Opcode::LandingPad => true,
-        op => op.is_call() && module.call_attribute(inst, "cold").is_some(),
-    };
-    let mut is_rare = vec![false; body.blocks.len()];
-    for &block in cfg.reverse_postorder().iter().rev() {
-        let next = cfg.successors(block);
-        is_rare[block.index()] = !next.is_empty() && next.iter().all(|to| is_rare[to.index()])
-            || body.insts_of(block).any(|(_, inst)| is_sign(inst));
+    fn tested_constants(&self, block: BlockId) -> &[(i64, f64)] {
+        let tested = self.body.terminator(block).operands.first().and_then(|operand| operand.value.as_inst());
+        tested.and_then(|phi| self.constants.get(&phi)).map_or(&[], Vec::as_slice)
     }
-    is_rare
+
+    /// How often an edge is taken, for one run of the header of the loop around its target.
+    fn edge_amount(&self, from: BlockId, to: BlockId) -> f64 {
+        let share: f64 = self.edges[from.index()].iter().filter(|edge| edge.0 == to).map(|edge| edge.1).sum();
+        let around = std::iter::successors(self.loops.innermost(from), |&id| self.loops.parent(id));
+        let left = around.take_while(|&id| !self.loops.contains(id, to));
+        left.fold(share * self.blocks[from.index()], |amount, id| {
+            amount * self.entries[id.index()] * self.iterations[id.index()]
+        })
+    }
 }

@@ -14,6 +14,7 @@ mod frequency;
 mod frontiers;
 mod lists;
 mod loops;
+mod odds;
 mod post_dominators;
 mod region_tree;
 

@@ -230,6 +230,17 @@ impl<'a> Inst<'a> {
         self.operands.iter().filter_map(|operand| operand.value.as_block())
     }
 
+    /// The position among its successors of the edge that a branch or a switch takes for `value`.
+    pub(crate) fn edge_for(&self, value: i64) -> usize {
+        let mut cases = self.operands.iter().skip(2).step_by(2);
+        match self.op {
+            Opcode::Switch => {
+                cases.position(|case| case.value == Value::Int(value)).map_or(0, |case| case + 1)
+            }
+            _ => usize::from(value == 0),
+        }
+    }
+
     /// A call's arguments.
     pub(crate) fn args(&self) -> &[Operand] {
         &self.operands[1..][..self.arg_count as usize]

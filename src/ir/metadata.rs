@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::fmt::Write;
 
+use once_cell::sync::OnceCell;
+
 use super::Source;
 use super::names::unquote;
 use crate::Location;
@@ -21,6 +23,7 @@ pub(crate) struct Metadata<'a> {
     pub(super) nodes: Vec<(MetaId, &'a str)>,
     /// Numbered on from the source's last node.
     added: Vec<Added<'a>>,
+    pub(super) has_biased_weights: OnceCell<bool>,
 }
 
 #[derive(Clone, Copy)]

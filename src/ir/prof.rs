@@ -28,14 +28,27 @@ impl<'a> ProfileCount<'a> {
 }
 
 impl<'a> Metadata<'a> {
-    /// The weight of each of a terminator's edges, or a call's one count.
+    /// The weight of each of a terminator's edges.
     pub(crate) fn branch_weights(&self, attachments: Attachments) -> Vec<u64> {
         let Some(node) = attachments.get("prof") else { return Vec::new() };
         let mut items = self.items(node);
         if items.next() != Some("!\"branch_weights\"") {
             return Vec::new();
         }
-        items.filter_map(ProfileCount::parse).map(|weight| weight.value as u64).collect()
+        let bias = u64::from(*self.has_biased_weights.get_or_init(|| self.find_bias()));
+        items
+            .filter_map(ProfileCount::parse)
+            .map(|weight| (weight.value as u64).saturating_sub(bias))
+            .collect()
+    }
+
+    /// clang's own instrumentation adds one to each count, which a loop that is entered once would
+    /// take for a way out. No other source of a whole profile is without a weight of zero.
+    fn find_bias(&self) -> bool {
+        let has = |tag: &str, part: &str| {
+            self.nodes.iter().any(|(_, text)| text.starts_with(tag) && text.contains(part))
+        };
+        has("!{!\"ProfileFormat\"", "\"InstrProf\"") && !has("!{!\"branch_weights\"", "i32 0")
     }
 
     /// How often a function was entered, or a call made, if its `!prof` says so.

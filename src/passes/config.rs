@@ -123,7 +123,9 @@ impl Settings {
             let slot = key.split('.').fold(&mut tree, |tree, part| &mut tree[part]);
             *slot = match value {
                 Value::String(word) if slot.is_bool() => as_bool(word).map_or(value.clone(), Value::Bool),
-                Value::String(word) if slot.is_number() => serde_yaml::from_str(word).unwrap_or(value.clone()),
+                Value::String(word) if slot.is_number() => {
+                    serde_yaml::from_str(word).unwrap_or(value.clone())
+                }
                 Value::String(_) if slot.is_sequence() => Value::Sequence(vec![value.clone()]),
                 _ => value.clone(),
             };

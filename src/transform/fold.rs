@@ -37,12 +37,11 @@ pub(super) fn value(module: &Module, body: &Body, inst: &Inst) -> Option<Value> 
 pub(super) fn target(inst: &Inst) -> Option<BlockId> {
     match (inst.op, inst.operands.first()?.value) {
         (Opcode::Br, Value::Block(_)) => None,
-        (Opcode::Br, Value::Int(condition)) => inst.operand(if condition == 0 { 2 } else { 1 }).as_block(),
-        (Opcode::Switch, known @ Value::Int(_))
-            if !inst.operands.iter().any(|o| matches!(o.value, Value::Constant(_))) =>
+        // A case that is spelled in another way could still be equal.
+        (Opcode::Br | Opcode::Switch, Value::Int(known))
+            if !inst.operands.iter().any(|case| matches!(case.value, Value::Constant(_))) =>
         {
-            let case = inst.operands[2..].chunks_exact(2).find(|case| case[0].value == known);
-            case.map_or(inst.operand(1), |case| case[1].value).as_block()
+            inst.successors().nth(inst.edge_for(known))
         }
         (Opcode::Br | Opcode::Switch, _) => {
             inst.successors().next().filter(|&first| inst.successors().all(|other| other == first))

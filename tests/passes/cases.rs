@@ -10,7 +10,8 @@ use std::fs;
 use crate::{INLINE, Optimised, assert_llvm_accepts, optimise};
 
 pub fn all() -> Vec<(String, String)> {
-    let mut paths: Vec<_> = fs::read_dir("tests/passes/cases").unwrap().map(|entry| entry.unwrap().path()).collect();
+    let mut paths: Vec<_> =
+        fs::read_dir("tests/passes/cases").unwrap().map(|entry| entry.unwrap().path()).collect();
     paths.sort();
     paths.iter().map(|path| (path.display().to_string(), fs::read_to_string(path).unwrap())).collect()
 }
@@ -29,7 +30,8 @@ fn each_case_gets_what_it_expects() {
     for (name, text) in all() {
         let result = run(&text);
         let expected: Vec<_> = text.lines().filter_map(|line| line.split_once("; verdict ")).collect();
-        let mut found: Vec<_> = result.decisions.iter().filter(|d| d.function.as_deref() == Some("main")).collect();
+        let mut found: Vec<_> =
+            result.decisions.iter().filter(|d| d.function.as_deref() == Some("main")).collect();
         found.retain(|decision| decision.chain.is_empty());
         for (call, kind) in &expected {
             let calls = |callee: &String| call.contains(&format!("@{callee}("));
@@ -40,11 +42,13 @@ fn each_case_gets_what_it_expects() {
             let (pass, kind) = counter.split_once('.').unwrap();
             assert_eq!(result.count(pass, kind).to_string(), count, "{name}: {counter}");
         }
-        let log: Vec<_> = result.decisions.iter().filter_map(|decision| decision.message.as_deref()).collect();
+        let log: Vec<_> =
+            result.decisions.iter().filter_map(|decision| decision.message.as_deref()).collect();
         for line in notes(&text, "log") {
             assert!(log.contains(&line), "{name}: no `{line}` in {log:#?}");
         }
-        let code = result.ir.lines().map(|line| line.split(';').next().unwrap()).collect::<Vec<_>>().join("\n");
+        let code =
+            result.ir.lines().map(|line| line.split(';').next().unwrap()).collect::<Vec<_>>().join("\n");
         for (times, part) in notes(&text, "has").iter().map(|note| note.split_once(' ').unwrap()) {
             assert_eq!(code.matches(part).count().to_string(), times, "{name}: `{part}` in\n{code}");
         }

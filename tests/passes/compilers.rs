@@ -27,7 +27,12 @@ fn check(folder: &Path, llvm: u32, libraries: &str) {
 fn cpp_from_each_clang() {
     let folder = folder_with(&[("in.cpp", include_bytes!("programs/inventory.cpp"))]);
     for (llvm, flags) in [(16, "-g"), (19, "-fno-discard-value-names"), (22, "-g")] {
-        run(folder.path(), &format!("clang++-{llvm} -std=c++17 -O2 -Xclang -disable-llvm-passes {flags} -S -emit-llvm in.cpp"));
+        run(
+            folder.path(),
+            &format!(
+                "clang++-{llvm} -std=c++17 -O2 -Xclang -disable-llvm-passes {flags} -S -emit-llvm in.cpp"
+            ),
+        );
         check(folder.path(), llvm, "");
     }
 }
@@ -36,10 +41,12 @@ fn cpp_from_each_clang() {
 #[ignore = "needs clang and opt 22, which must be no older than rustc's LLVM"]
 fn rust() {
     let folder = folder_with(&[("in.rs", include_bytes!("programs/ledger.rs"))]);
-    let flags = "--edition 2021 -O -g -Cno-prepopulate-passes -Ccodegen-units=1 -Cprefer-dynamic --emit llvm-ir";
+    let flags =
+        "--edition 2021 -O -g -Cno-prepopulate-passes -Ccodegen-units=1 -Cprefer-dynamic --emit llvm-ir";
     run(folder.path(), &format!("rustc {flags} in.rs"));
     let libraries = run(folder.path(), "rustc --print target-libdir");
-    let mut files = fs::read_dir(libraries.trim()).unwrap().map(|entry| entry.unwrap().path().display().to_string());
+    let mut files =
+        fs::read_dir(libraries.trim()).unwrap().map(|entry| entry.unwrap().path().display().to_string());
     let std = files.find(|file| file.contains("/libstd-") && file.ends_with(".so")).unwrap();
     check(folder.path(), 22, &format!("{std} -Wl,-rpath,{libraries}"));
 }
@@ -50,7 +57,8 @@ fn random_modules_of_llvm_stress_verify_after_all_passes() {
     let folder = folder_with(&[]);
     for seed in 0..60 {
         let ir = run(folder.path(), &format!("llvm-stress-19 -seed {seed} -size 400"));
-        let (name, params) = ir.split_once("define void ").unwrap().1.split_once(')').unwrap().0.split_once('(').unwrap();
+        let (name, params) =
+            ir.split_once("define void ").unwrap().1.split_once(')').unwrap().0.split_once('(').unwrap();
         let call = format!("  call void {name}({params}) alwaysinline\n");
         let known = call.replace("i32 %3", "i32 3").replace("i8 %5", "i8 0");
         let ir = format!("{ir}define void @main({params}) {{\n{call}{known}  ret void\n}}\n");

@@ -28,9 +28,18 @@ fn a_preset_never_undoes_another_key() {
 #[test]
 fn a_mistake_names_its_line_and_the_cure() {
     for (text, expected) in [
-        ("inline:\n  max-wieght: 2\n", "line 2: there is no setting `inline.max-wieght`. Did you mean `inline.max-weight`?"),
-        ("\ninline:\n  max-weight: -1\n", "line 3: inline.max-weight cannot be `-1`: expected a finite number"),
-        ("inline:\n  preset: fast\n", "line 2: inline.preset cannot be `fast`: unknown variant `fast`, expected `default` or `graal`"),
+        (
+            "inline:\n  max-wieght: 2\n",
+            "line 2: there is no setting `inline.max-wieght`. Did you mean `inline.max-weight`?",
+        ),
+        (
+            "\ninline:\n  max-weight: -1\n",
+            "line 3: inline.max-weight cannot be `-1`: expected a finite number",
+        ),
+        (
+            "inline:\n  preset: fast\n",
+            "line 2: inline.preset cannot be `fast`: unknown variant `fast`, expected `default` or `graal`",
+        ),
         ("inline:\n  normal-size: [[2, 1], [1, 1]]", "line 2: inline.normal-size cannot be"),
         ("inline: [\n", "line 2: "),
     ] {
@@ -44,10 +53,17 @@ fn a_mistake_names_its_line_and_the_cure() {
 #[test]
 fn the_manual_lists_every_inliner_setting_with_both_presets() {
     let manual = std::fs::read_to_string("docs/passes.md").unwrap();
-    let [default, graal] = ["default", "graal"].map(|name| Config::from_yaml(&format!("preset: {name}")).unwrap().to_string());
-    for (ours, theirs) in default.lines().zip(graal.lines()).skip(1).take_while(|(line, _)| line.starts_with(' ')) {
-        let ((key, ours), (_, theirs)) = (ours.trim().split_once(": ").unwrap(), theirs.split_once(": ").unwrap());
-        let row = format!("| `{key}` | {ours} | {theirs} |").replace(".0,", ",").replace(".0 ", " ").replace(".0]", "]");
+    let [default, graal] =
+        ["default", "graal"].map(|name| Config::from_yaml(&format!("preset: {name}")).unwrap().to_string());
+    for (ours, theirs) in
+        default.lines().zip(graal.lines()).skip(1).take_while(|(line, _)| line.starts_with(' '))
+    {
+        let ((key, ours), (_, theirs)) =
+            (ours.trim().split_once(": ").unwrap(), theirs.split_once(": ").unwrap());
+        let row = format!("| `{key}` | {ours} | {theirs} |")
+            .replace(".0,", ",")
+            .replace(".0 ", " ")
+            .replace(".0]", "]");
         assert!(manual.contains(&row), "docs/passes.md lacks {row}");
     }
 }

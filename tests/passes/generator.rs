@@ -99,13 +99,16 @@ impl Function<'_> {
                 format!("{} i8 {narrow} to i32", self.random.pick(&["zext", "sext"]))
             }
             7 => format!("zext i1 {} to i32", self.condition(depth - 1)),
-            _ => format!("select i1 {}, i32 {}, i32 %a", self.condition(depth - 1), self.expression(depth - 1)),
+            _ => {
+                format!("select i1 {}, i32 {}, i32 %a", self.condition(depth - 1), self.expression(depth - 1))
+            }
         };
         self.value(text)
     }
 
     fn condition(&mut self, depth: usize) -> String {
-        let predicate = self.random.pick(&["eq", "ne", "ne", "ult", "ule", "ugt", "uge", "slt", "sle", "sgt", "sge"]);
+        let predicate =
+            self.random.pick(&["eq", "ne", "ne", "ult", "ule", "ugt", "uge", "slt", "sle", "sgt", "sge"]);
         let text = format!("icmp {predicate} i32 {}, {}", self.expression(depth), self.expression(0));
         self.value(text)
     }
@@ -194,7 +197,9 @@ impl Function<'_> {
     /// Two cases share an edge, and one falls through.
     fn switch(&mut self, depth: usize) {
         let (value, first, second, join) = (self.expression(1), self.name(), self.name(), self.name());
-        let cases = format!("i32 0, label %{first} i32 1, label %{second} i32 -1, label %{second} i32 2, label %{join}");
+        let cases = format!(
+            "i32 0, label %{first} i32 1, label %{second} i32 -1, label %{second} i32 2, label %{join}"
+        );
         self.line(format!("switch i32 {value}, label %{join} [ {cases} ]\n{first}:"));
         self.statements(depth - 1);
         self.line(format!("br label %{second}\n{second}:"));
@@ -211,7 +216,8 @@ impl Function<'_> {
         let (kind, cleans) = self.random.pick(&[(0, true), (1, true), (1, false), (2, false)]);
         let clause = if kind == 0 { String::new() } else { format!("catch ptr @type{kind}") };
         self.line(format!("br label %{join}\n{pad}:"));
-        let exception = self.value(format!("landingpad {{ ptr, i32 }} {} {clause}", if cleans { "cleanup" } else { "" }));
+        let exception =
+            self.value(format!("landingpad {{ ptr, i32 }} {} {clause}", if cleans { "cleanup" } else { "" }));
         if cleans {
             self.emit();
         }

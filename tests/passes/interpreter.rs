@@ -36,10 +36,12 @@ fn parse(ir: &str) -> HashMap<String, Function> {
     };
     let mut functions = HashMap::new();
     for definition in ir.split("define ").skip(1) {
-        let mut lines = definition.lines().take_while(|line| *line != "}").map(words).filter(|line| !line.is_empty());
+        let mut lines =
+            definition.lines().take_while(|line| *line != "}").map(words).filter(|line| !line.is_empty());
         let header = lines.next().unwrap();
         let params = header.iter().filter(|word| word.starts_with('%')).cloned().collect();
-        let mut function = Function { params, is_by_value: header.contains(&"byval".into()), ..Function::default() };
+        let mut function =
+            Function { params, is_by_value: header.contains(&"byval".into()), ..Function::default() };
         for line in lines {
             if let Some(label) = line[0].strip_suffix(':') {
                 assert!(function.labels.insert(format!("%{label}"), function.code.len()).is_none());
@@ -69,7 +71,8 @@ fn compute(words: &[&str], get: impl Fn(&str) -> i64) -> i64 {
         ["icmp", predicate, ty, a, b] => {
             let read = |word| if predicate.starts_with('u') { unsigned(get(word), ty) } else { get(word) };
             let order = read(a).cmp(&read(b));
-            let results = [("eq", order.is_eq()), ("ne", order.is_ne()), ("lt", order.is_lt()), ("le", order.is_le())];
+            let results =
+                [("eq", order.is_eq()), ("ne", order.is_ne()), ("lt", order.is_lt()), ("le", order.is_le())];
             let mut results = results.into_iter().chain([("gt", order.is_gt()), ("ge", order.is_ge())]);
             -i64::from(results.find(|(name, _)| predicate.ends_with(name)).unwrap().1)
         }
@@ -122,14 +125,20 @@ impl Machine {
         Ok(0)
     }
 
-    fn execute(&mut self, functions: &HashMap<String, Function>, function: &Function, args: Vec<i64>) -> Ending {
+    fn execute(
+        &mut self,
+        functions: &HashMap<String, Function>,
+        function: &Function,
+        args: Vec<i64>,
+    ) -> Ending {
         let mut values: HashMap<&str, i64> = function.params.iter().map(String::as_str).zip(args).collect();
         let (mut at, mut block, mut previous, mut exception) = (0, String::new(), String::new(), 0);
         // A block's phis read before any of them writes.
         let mut phis = Vec::new();
         loop {
             let line: Vec<&str> = function.code[at].iter().map(String::as_str).collect();
-            let (result, words) = if line.get(1) == Some(&"=") { (line[0], &line[2..]) } else { ("", &line[..]) };
+            let (result, words) =
+                if line.get(1) == Some(&"=") { (line[0], &line[2..]) } else { ("", &line[..]) };
             if words[0] != "phi" {
                 values.extend(phis.drain(..));
             }
@@ -152,18 +161,27 @@ impl Machine {
                 }
                 ["alloca", ..] => self.allocate(UNDEFINED),
                 ["load", _, _, pointer] => self.memory[get(pointer) as usize],
-                ["store", _, value, _, pointer] => std::mem::replace(&mut self.memory[get(pointer) as usize], get(value)),
+                ["store", _, value, _, pointer] => {
+                    std::mem::replace(&mut self.memory[get(pointer) as usize], get(value))
+                }
                 ["ret", _, value] => return Ok(get(value)),
                 ["resume", _, exception] => return Err(get(exception)),
                 ["br" | "switch", ..] => {
                     target = Some(branch_target(words, get));
                     0
                 }
-                ["landingpad", ..] if words.contains(&"cleanup") || words.contains(&&*format!("@type{exception}")) => exception,
+                ["landingpad", ..]
+                    if words.contains(&"cleanup") || words.contains(&&*format!("@type{exception}")) =>
+                {
+                    exception
+                }
                 ["landingpad", ..] => return Err(exception),
                 [op @ ("call" | "invoke"), _, callee, ref rest @ ..] => {
-                    let is_value = |word: &&&str| word.starts_with('%') || !word.starts_with(['i', 'p', 'b', 'n']) || **word == "poison";
-                    let args = rest.iter().take_while(|word| **word != "to").filter(is_value).map(|word| get(word));
+                    let is_value = |word: &&&str| {
+                        word.starts_with('%') || !word.starts_with(['i', 'p', 'b', 'n']) || **word == "poison"
+                    };
+                    let args =
+                        rest.iter().take_while(|word| **word != "to").filter(is_value).map(|word| get(word));
                     let ending = self.call(functions, callee, args.collect());
                     if op == "call" {
                         ending?

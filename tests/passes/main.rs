@@ -52,7 +52,8 @@ fn optimise(ir: &str, passes: &str, settings: &[&str]) -> Optimised {
 /// Runs a command line in `folder`. Its words hold no spaces.
 fn attempt(folder: &Path, line: &str) -> Output {
     let mut words = line.split_whitespace();
-    let program = words.next().map(|name| if name == "optstat" { env!("CARGO_BIN_EXE_optstat") } else { name });
+    let program =
+        words.next().map(|name| if name == "optstat" { env!("CARGO_BIN_EXE_optstat") } else { name });
     let output = Command::new(program.unwrap()).args(words).current_dir(folder).output();
     output.unwrap_or_else(|error| panic!("{line}: {error}"))
 }

@@ -6,11 +6,14 @@ use crate::{attempt, folder_with, refusal, run};
 
 /// A unit of GCC 11 or 12: arcs, a record of zeros, one value profile, and an order stamp.
 fn gcda(major: u8, runs: u32, sum_max: u32, arcs: &[i64], value_counts: [i64; 2]) -> Vec<u8> {
-    let mut words = vec![u32::from_be_bytes(*b"gcda"), u32::from_be_bytes([b'B', b'0' + major - 10, b'2', b'*']), 77];
+    let mut words =
+        vec![u32::from_be_bytes(*b"gcda"), u32::from_be_bytes([b'B', b'0' + major - 10, b'2', b'*']), 77];
     words.extend((major == 12).then_some(88));
     let unit = if major == 12 { 4 } else { 1 };
-    let mut record = |tag: u32, body: &[u32]| words.extend([tag, body.len() as u32 * unit].iter().chain(body));
-    let counts = |counts: &[i64]| counts.iter().flat_map(|&n| [n as u32, (n >> 32) as u32]).collect::<Vec<_>>();
+    let mut record =
+        |tag: u32, body: &[u32]| words.extend([tag, body.len() as u32 * unit].iter().chain(body));
+    let counts =
+        |counts: &[i64]| counts.iter().flat_map(|&n| [n as u32, (n >> 32) as u32]).collect::<Vec<_>>();
     record(0xa100_0000, &[runs, sum_max]);
     record(0x0100_0000, &[1, 2, 3]);
     record(0x01a1_0000, &counts(arcs));
@@ -24,7 +27,10 @@ fn merged(first: &[u8], second: &[u8]) -> (String, Vec<u8>) {
     let folder = folder_with(&[("a.gcda", first), ("b.gcda", second)]);
     let table = run(folder.path(), "optstat profile merge a.gcda b.gcda --out-dir out --format csv");
     let read = |name| fs::read(folder.path().join(name)).unwrap();
-    assert_eq!((read("a.gcda"), read("b.gcda"), read("out/b.gcda")), (first.to_vec(), second.to_vec(), second.to_vec()));
+    assert_eq!(
+        (read("a.gcda"), read("b.gcda"), read("out/b.gcda")),
+        (first.to_vec(), second.to_vec(), second.to_vec())
+    );
     (table, read("out/a.gcda"))
 }
 
@@ -34,7 +40,10 @@ fn counts_scale_and_values_and_stamps_do_not() {
         let most = gcda(major, 3, 5, &[9], [0, 0]);
         let (table, once) = merged(&gcda(major, 2, 7, &[0, 1, 7], [-10, 6]), &most);
         assert_eq!(once, gcda(major, 3, 11, &[0, 2, 11], [-15, 9]));
-        assert_eq!(table.lines().collect::<Vec<_>>(), ["unit,runs,scale,sum_max", "a.gcda,2,1.5000,11", "b.gcda,3,1.0000,5"]);
+        assert_eq!(
+            table.lines().collect::<Vec<_>>(),
+            ["unit,runs,scale,sum_max", "a.gcda,2,1.5000,11", "b.gcda,3,1.0000,5"]
+        );
         assert_eq!(merged(&once, &most).1, once, "merging twice");
     }
 }
@@ -48,7 +57,8 @@ fn units_without_runs_are_left_alone() {
 
 #[test]
 fn huge_counts_and_a_million_runs_are_exact() {
-    let (_, scaled) = merged(&gcda(12, 999_999, 0, &[(999_999 << 43) + 1], [0, 0]), &gcda(12, 1_000_000, 0, &[], [0, 0]));
+    let (_, scaled) =
+        merged(&gcda(12, 999_999, 0, &[(999_999 << 43) + 1], [0, 0]), &gcda(12, 1_000_000, 0, &[], [0, 0]));
     assert_eq!(scaled, gcda(12, 1_000_000, 0, &[(1_000_000 << 43) + 1], [0, 0]));
 }
 
@@ -69,8 +79,13 @@ fn an_error_names_the_unit_and_nothing_is_written() {
         assert!(!folder.path().join("out").exists());
     }
     let folder = folder_with(&[("a/u.gcda", &good), ("b/u.gcda", &good)]);
-    assert!(refusal(folder.path(), "optstat profile merge a/u.gcda b/u.gcda --out-dir out").contains("would both"));
-    assert!(refusal(folder.path(), "optstat profile merge a/u.gcda --out-dir a").contains("would be overwritten"));
+    assert!(
+        refusal(folder.path(), "optstat profile merge a/u.gcda b/u.gcda --out-dir out")
+            .contains("would both")
+    );
+    assert!(
+        refusal(folder.path(), "optstat profile merge a/u.gcda --out-dir a").contains("would be overwritten")
+    );
 }
 
 const COUNTED: &str = include_str!("cases/splice_counts.ll");
@@ -80,18 +95,28 @@ fn counts_in_ir_scale_once_and_branch_weights_never() {
     let summarised = format!("{COUNTED}!4 = !{{!\"MaxCount\", i64 100}}\n");
     let folder = folder_with(&[("a.ll", summarised.as_bytes()), ("b.ll", COUNTED.as_bytes())]);
     let read = |name| fs::read_to_string(folder.path().join(name)).unwrap();
-    let table = run(folder.path(), "optstat profile merge a.ll b.ll --runs a.ll=2 --runs b.ll=5 --out-dir one");
+    let table =
+        run(folder.path(), "optstat profile merge a.ll b.ll --runs a.ll=2 --runs b.ll=5 --out-dir one");
     assert!(table.contains("whole program: 5 runs, sum_max 250"), "{table}");
-    let scaled = ["count\", i64 250}", "i32 0, i64 250, i64 -4242, i64 225}", "i32 30, i32 0}", "MaxCount\", i64 250}"];
+    let scaled = [
+        "count\", i64 250}",
+        "i32 0, i64 250, i64 -4242, i64 225}",
+        "i32 30, i32 0}",
+        "MaxCount\", i64 250}",
+    ];
     assert!(scaled.iter().all(|part| read("one/a.ll").contains(part)), "{}", read("one/a.ll"));
     assert_eq!(read("one/b.ll"), COUNTED);
-    let again = attempt(folder.path(), "optstat profile merge one/a.ll one/b.ll --runs a.ll=2 --runs b.ll=5 --out-dir two");
+    let again = attempt(
+        folder.path(),
+        "optstat profile merge one/a.ll one/b.ll --runs a.ll=2 --runs b.ll=5 --out-dir two",
+    );
     assert!(String::from_utf8(again.stderr).unwrap().contains("it records 5 runs itself"));
     assert_eq!(read("two/a.ll"), read("one/a.ll"));
 
     run(folder.path(), "optstat opt a.ll b.ll --runs a.ll=2 --runs b.ll=5 -o run");
     let inlined = run(folder.path(), "optstat query run --kind Inlined --sort hotness --format json");
-    let hotness = |line| serde_json::from_str::<serde_json::Value>(line).unwrap()["hotness"].as_u64().unwrap();
+    let hotness =
+        |line| serde_json::from_str::<serde_json::Value>(line).unwrap()["hotness"].as_u64().unwrap();
     assert_eq!(inlined.lines().map(hotness).collect::<Vec<_>>(), [75, 30]);
 }
 
@@ -99,9 +124,15 @@ fn counts_in_ir_scale_once_and_branch_weights_never() {
 fn runs_must_name_one_input_and_counts_must_be_possible() {
     let negative = COUNTED.replace("count\", i64 30}", "count\", i64 -30}");
     let folder = folder_with(&[("a.ll", negative.as_bytes())]);
-    assert!(refusal(folder.path(), "optstat opt a.ll --runs b.ll=2").contains("b.ll, which is not among the inputs"));
+    assert!(
+        refusal(folder.path(), "optstat opt a.ll --runs b.ll=2")
+            .contains("b.ll, which is not among the inputs")
+    );
     assert!(refusal(folder.path(), "optstat opt a.ll --runs a.ll=-2").contains("zero or more"));
-    assert!(refusal(folder.path(), "optstat opt a.ll --runs a.ll=2").contains("a.ll:18:33: -30 is no possible count"));
+    assert!(
+        refusal(folder.path(), "optstat opt a.ll --runs a.ll=2")
+            .contains("a.ll:18:33: -30 is no possible count")
+    );
 }
 
 #[test]
@@ -122,12 +153,17 @@ fn gcc_reads_back_its_own_rescaled_profiles() {
         // The program does the same on each run, so 2 runs scaled to 6 are 6 runs.
         let dump = |file: &str| -> Vec<String> {
             let text = sh(format!("gcov-dump-{version} -l {file}")).replace(file, "");
-            text.lines().filter(|line| line.contains("runs=") || line.contains(" 0: ")).map(String::from).collect()
+            text.lines()
+                .filter(|line| line.contains("runs=") || line.contains(" 0: "))
+                .map(String::from)
+                .collect()
         };
         let (scaled, real) = (dump("out/few.gcda"), dump("many.gcda"));
         assert!(real.len() > 5 && scaled.len() == real.len());
         // Ids of functions and addresses differ between the two programs.
-        let small = |line: &String| line.split(' ').filter(|word| word.len() < 5 || word.contains('=')).collect::<String>();
+        let small = |line: &String| {
+            line.split(' ').filter(|word| word.len() < 5 || word.contains('=')).collect::<String>()
+        };
         assert_eq!(scaled.iter().map(small).collect::<Vec<_>>(), real.iter().map(small).collect::<Vec<_>>());
         sh("cp out/few.gcda few.gcda".into());
         sh(format!("gcc-{version} -O2 -fprofile-use -fprofile-correction -Werror=missing-profile -c few.c"));

@@ -40,12 +40,20 @@ fn an_error_has_line_column_and_cause() {
         ("  %a = alloca %T", "2:15: expected a type, and %T is not defined as one"),
         ("  ret i32 0, !dbg !7", "2:19: the metadata !7 is not defined"),
         ("  br label %0", "2:3: nothing may branch to a function's first block"),
-        ("  br label %b\nb:\n  %p = phi i32 [ 1, %b ]\n  ret i32 %p", "4:8: this phi needs one value for each edge"),
-        ("  %a = load i32, i32* null", "2:21: this is a typed pointer, which LLVM 15 replaced by `ptr`. Upgrade"),
+        (
+            "  br label %b\nb:\n  %p = phi i32 [ 1, %b ]\n  ret i32 %p",
+            "4:8: this phi needs one value for each edge",
+        ),
+        (
+            "  %a = load i32, i32* null",
+            "2:21: this is a typed pointer, which LLVM 15 replaced by `ptr`. Upgrade",
+        ),
     ] {
         assert!(in_body(lines).starts_with(&format!("a.ll:{expected}")), "{}", in_body(lines));
     }
-    assert!(error("\ndefine void @f() {\n  ret").starts_with("a.ll:2:18: this function's `{` is never closed"));
+    assert!(
+        error("\ndefine void @f() {\n  ret").starts_with("a.ll:2:18: this function's `{` is never closed")
+    );
     assert!(error("int main() {}").starts_with("a.ll:1:1: expected LLVM IR"));
 }
 
@@ -66,7 +74,8 @@ fn damaged_modules_are_refused_or_handled() {
     let pipeline = Pipeline::new(Pipeline::DEFAULT_PASSES, &Config::default()).unwrap();
     let (mut random, mut accepted) = (Random(1), 0);
     for _ in 0..3000 {
-        let mut words: Vec<&str> = texts[random.below(texts.len())].split_inclusive([' ', '\n', '(']).collect();
+        let mut words: Vec<&str> =
+            texts[random.below(texts.len())].split_inclusive([' ', '\n', '(']).collect();
         let (to, from) = (random.below(words.len()), random.below(words.len()));
         match random.below(3) {
             0 => words[to] = "",

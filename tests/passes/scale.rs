@@ -4,7 +4,9 @@ use crate::{INLINE, Optimised, optimise};
 
 /// Each function calls the one before it twice, and all must be inlined.
 pub fn doubling_chain() -> Optimised {
-    let mut ir = String::from("define void @f0(ptr %p) alwaysinline {\n  store volatile i8 0, ptr %p\n  ret void\n}\n");
+    let mut ir = String::from(
+        "define void @f0(ptr %p) alwaysinline {\n  store volatile i8 0, ptr %p\n  ret void\n}\n",
+    );
     for n in 1..60 {
         let call = format!("  call void @f{}(ptr %p)\n", n - 1);
         ir += &format!("define void @f{n}(ptr %p) alwaysinline {{\n{call}{call}  ret void\n}}\n");
@@ -22,7 +24,8 @@ fn exponential_growth_stops_at_the_limit() {
 #[test]
 fn mutually_recursive_alwaysinline_functions_end() {
     let calls: String = (0..6).map(|n| format!("  call void @f{n}()\n")).collect();
-    let ir: String = (0..6).map(|n| format!("define void @f{n}() alwaysinline {{\n{calls}  ret void\n}}\n")).collect();
+    let ir: String =
+        (0..6).map(|n| format!("define void @f{n}() alwaysinline {{\n{calls}  ret void\n}}\n")).collect();
     assert!(optimise(&ir, INLINE, &[]).count("inline", "Recursive") >= 6);
 }
 

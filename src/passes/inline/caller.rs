@@ -99,11 +99,9 @@ impl<'i, 'r, 'a> Caller<'i, 'r, 'a> {
                 );
                 (site.level, site.ratio, entries) = (parent.level + 1, ratio * parent.ratio, parent.count);
             }
-            site.count = module
-                .metadata
-                .count(call.attachments)
-                .or(entries.map(|n| (n as f64 * ratio).round() as u64));
             site.callee = module.function_index(call.operand(0));
+            let estimate = entries.map(|entries| counts.of_call(entries as f64 * ratio, site.callee));
+            site.count = module.metadata.count(call.attachments).or(estimate);
             site.is_hinted = options.hints.iter().any(|hint| site.matches(module, self.index, hint));
             sites.push(site);
             call.tag = sites.len() as u32;

@@ -6,6 +6,8 @@ use crate::ir::{Body, Module};
 pub(super) struct Counts {
     /// For each function, how often it is still entered.
     entries: Vec<Option<u64>>,
+    /// The same, as the profile had it.
+    trained: Vec<Option<u64>>,
     /// All calls in the profile.
     total: f64,
 }
@@ -13,11 +15,20 @@ pub(super) struct Counts {
 impl Counts {
     pub(super) fn new(module: &Module) -> Self {
         let entries: Vec<_> = module.functions.iter().map(|f| module.metadata.count(f.attachments)).collect();
-        Self { total: entries.iter().flatten().map(|&count| count as f64).sum(), entries }
+        Self {
+            total: entries.iter().flatten().map(|&count| count as f64).sum(),
+            trained: entries.clone(),
+            entries,
+        }
     }
 
     pub(super) fn of(&self, function: usize) -> Option<u64> {
         self.entries[function]
+    }
+
+    /// An estimate of a call's count, held to what its callee's allows.
+    pub(super) fn of_call(&self, estimate: f64, callee: Option<usize>) -> u64 {
+        (estimate.round() as u64).min(callee.and_then(|callee| self.trained[callee]).unwrap_or(u64::MAX))
     }
 
     pub(super) fn share(&self, count: u64) -> f64 {
