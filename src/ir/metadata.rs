@@ -210,10 +210,6 @@ fn split_items(mut rest: &str) -> impl Iterator<Item = &str> {
 pub(crate) struct Attachments<'a>(pub(super) &'a str);
 
 impl<'a> Attachments<'a> {
-    pub(crate) fn is_empty(self) -> bool {
-        self.0.is_empty()
-    }
-
     /// Each kind without its `!`, and its node as written.
     pub(crate) fn iter(self) -> impl Iterator<Item = (&'a str, &'a str)> {
         split_items(self.0).filter_map(|item| {

@@ -22,7 +22,7 @@ mod types;
 mod value;
 
 pub(crate) use attributes::{Attributes, AttributesId, ParamFlags};
-pub(crate) use body::{Block, BlockId, Body};
+pub(crate) use body::{BlockId, Body};
 pub use error::IrError;
 pub(crate) use function::{Function, Linkage};
 pub(crate) use inst::{Flags, HOLE, Inst, InstId, Opcode, Operand, Predicate};

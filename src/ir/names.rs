@@ -52,7 +52,7 @@ impl<'b, 'a> Names<'b, 'a> {
             std::mem::replace(counter, counter.saturating_add(1))
         };
         for block in body.block_ids() {
-            if !(function.is_edited && body[block].address.is_some()) || !body[block].name.text.is_empty() {
+            if !(function.is_edited && body[block].address.is_some() && body[block].name.text.is_empty()) {
                 blocks[block.index()] = number(body[block].name);
             }
             for (id, inst) in body.insts_of(block).filter(|(_, inst)| inst.ty != TypeId::VOID) {

@@ -53,9 +53,8 @@ impl TypeId {
     pub(crate) const I16: Self = Self(6);
     pub(crate) const I32: Self = Self(7);
     pub(crate) const I64: Self = Self(8);
-    pub(crate) const FLOAT: Self = Self(9);
-    pub(crate) const DOUBLE: Self = Self(10);
-    pub(crate) const TOKEN: Self = Self(11);
+    pub(crate) const DOUBLE: Self = Self(9);
+    pub(crate) const TOKEN: Self = Self(10);
 }
 
 pub(super) struct Entry<'a> {
@@ -74,7 +73,7 @@ impl<'a> Types<'a> {
         let types = Self(Interner::default());
         // In the order of `TypeId`'s constants.
         let common = [Void, Label, Metadata, Pointer(0), Int(1), Int(8), Int(16), Int(32), Int(64)];
-        for shape in common.into_iter().chain([Float("float", 32), Float("double", 64), Other("token")]) {
+        for shape in common.into_iter().chain([Float("double", 64), Other("token")]) {
             types.intern(shape);
         }
         types

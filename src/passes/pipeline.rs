@@ -1,6 +1,8 @@
 //! Runs a list of passes over one unit. Functions are handled in parallel and counted in order, so
 //! the result is the same for any number of threads.
 
+use std::borrow::Cow;
+
 use rayon::prelude::*;
 use strum::{EnumString, VariantNames};
 
@@ -155,9 +157,10 @@ fn edit<'a>(
 /// Shows each definition to `look`. A body that no pass has needed so far is not kept.
 fn inspect<'a>(module: &Module<'a>, look: impl Fn(&Function<'a>, &Body<'a>) + Sync) -> Result<(), IrError> {
     let fork = Fork::here();
-    let visit = |function: &Function<'a>| match function.loaded_body() {
-        Some(body) => Ok(look(function, body)),
-        None => module.read_body(function).map(|body| look(function, &body)),
+    let visit = |function: &Function<'a>| {
+        let body = function.loaded_body().map(Cow::Borrowed);
+        look(function, &*body.map_or_else(|| module.read_body(function).map(Cow::Owned), Ok)?);
+        Ok(())
     };
     let definitions = module.functions.par_iter().filter(|function| function.is_definition());
     let visited: Vec<_> = definitions.map(|function| fork.run(|| visit(function))).collect();

@@ -96,9 +96,10 @@ impl Words {
         end: usize,
         counts: &mut Vec<usize>,
     ) -> Result<(), String> {
-        let mut note = |at: usize| match self.count(at)? {
-            count @ ..0 => Err(format!("byte {at}: the count {count} is negative")),
-            _ => Ok(counts.push(at)),
+        let mut note = |at: usize| {
+            let count = self.count(at)?;
+            counts.push(at);
+            if count < 0 { Err(format!("byte {at}: the count {count} is negative")) } else { Ok(()) }
         };
         match kind {
             // Arcs, intervals, powers of two, and the sums and counts of averages.

@@ -47,7 +47,7 @@ macro_rules! reasons {
         #[derive($crate::__private::strum::EnumCount, $crate::__private::strum::VariantNames)]
         #[strum(crate = "::optstat::__private::strum")]
         // A kind that never fires is still in use: snapshots list it.
-        #[allow(dead_code)]
+        #[allow(dead_code, clippy::enum_variant_names)]
         $visibility enum $name {
             $($(#[doc = $doc])* $variant,)+
         }

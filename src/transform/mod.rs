@@ -11,5 +11,5 @@ mod splice;
 
 pub(crate) use dead_code::{is_lifetime_marker, remove_dead_functions};
 pub(crate) use promote::{Obstacle, promote};
-pub(crate) use simplify::{Simplified, simplify};
+pub(crate) use simplify::simplify;
 pub(crate) use splice::{Splicer, is_static_alloca, merge_attributes};
