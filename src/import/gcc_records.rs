@@ -146,7 +146,7 @@ impl Records<'_> {
     fn add(&mut self, record: &Record, is_nested: bool) {
         let pass = record.pass.as_ref().and_then(|id| self.passes.get(id)).map_or("", String::as_str);
         if let Some(collector) = &mut self.collector {
-            collector.add(&record.to_remark(pass, is_nested));
+            collector.add(&record.to_remark(pass, is_nested, self.input.unit.link_time));
         }
         self.whole += 1;
         for child in &record.children {
@@ -156,7 +156,7 @@ impl Records<'_> {
 }
 
 impl Record {
-    fn to_remark<'a>(&'a self, pass: &'a str, is_nested: bool) -> Remark<'a> {
+    fn to_remark<'a>(&'a self, pass: &'a str, is_nested: bool, is_link: bool) -> Remark<'a> {
         let (message, shape) = self.texts();
         let chain = self.inlining_chain.windows(2);
         let first_site = || self.inlining_chain.iter().find_map(|link| link.site.as_ref());
@@ -182,6 +182,14 @@ impl Record {
         if tag == Tag::Passed || (tag == Tag::Missed && !is_nested && !shape.is_empty()) {
             remark.tag = tag;
             self.name_verdict(&mut remark, &shape);
+        } else if is_link && shape.starts_with("Inlining @ to @") {
+            // The link-time inliner leaves no records, only this note when a choice of its is carried out.
+            (remark.tag, remark.name) = (Tag::Passed, "Inlined".into());
+            remark.found.extend(
+                self.message.iter().find_map(Item::function).map(|callee| Piece::new("Callee", callee)),
+            );
+            remark.function =
+                self.inlining_chain.first().map_or(remark.function, |link| link.fndecl.as_str().into());
         }
         remark
     }

@@ -13,6 +13,7 @@ use super::vocabulary::{Vocabulary, name_from_text};
 use crate::run::{Family, Needs, Origin, Run, Unit};
 
 const NOTE: &str = "note: ";
+const LINE_END: [char; 2] = ['\r', '\n'];
 const NO_FILE: &str = "<unknown file>";
 
 static REMARK: Lazy<Regex> = Lazy::new(|| {
@@ -57,7 +58,7 @@ impl<'n> RustcRemarks<'n> {
         let note = line.split_once(NOTE).map(|(_, note)| note).filter(|note| REMARK.is_match(note));
         let is_indented = line.get(..NOTE.len()).is_some_and(|start| start.bytes().all(|byte| byte == b' '));
         if let Some(open) = self.open.as_mut().filter(|_| is_indented && note.is_none()) {
-            open.extend(["\n", line[NOTE.len()..].trim_end()]);
+            open.extend(["\n", line[NOTE.len()..].trim_end_matches(LINE_END)]);
             return true;
         }
         self.close();
@@ -66,7 +67,7 @@ impl<'n> RustcRemarks<'n> {
             self.json(number, &line[start..]);
             return true;
         }
-        self.open = note.map(|note| note.trim_end().to_owned());
+        self.open = note.map(|note| note.trim_end_matches(LINE_END).to_owned());
         self.open.is_some()
     }
 

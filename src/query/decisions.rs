@@ -49,7 +49,7 @@ pub(crate) fn list<'r>(run: &'r Run, view: &View) -> Listing<'r> {
     }
     rows.sort_by_cached_key(|(row, _)| {
         let is_verdict = run[row.class].role == Role::Verdict;
-        (&run.strings[row.at.file], row.at.line, row.at.column, row.unit, !is_verdict)
+        (&run.strings[row.at.file], row.at.line, row.at.column, &run[row.unit].name, !is_verdict)
     });
     Listing { rows, hidden: selection.hidden }
 }
@@ -73,7 +73,9 @@ pub(crate) fn near_misses<'r>(run: &'r Run, view: &View) -> Listing<'r> {
 /// The arguments that bear on a decision.
 pub(crate) fn figures<'r>(run: &'r Run, row: &Row) -> Vec<Arg<'r>> {
     let args = run.strings.list::<Arg>(row.args).into_iter();
-    args.filter(|arg| !SITE_ARGS.contains(&&*arg.key)).map(|arg| Arg { at: None, ..arg }).collect()
+    args.filter(|arg| !SITE_ARGS.contains(&&*arg.key) && !arg.value.is_empty())
+        .map(|arg| Arg { at: None, ..arg })
+        .collect()
 }
 
 impl Listing<'_> {

@@ -74,10 +74,15 @@ fn site_blocks(page: &mut Page, diff: &Diff, sites: &SiteDiff, layout: &Layout) 
     for &changed in &shown {
         sorts.entry(sort_of(changed)).or_default().push(changed);
     }
+    // A pass such as unrolling reports no rejections, so its losses and gains show as removed and added.
+    let is_optimised_loop = |sort: &(Change, _, bool, bool)| sort.0 >= Change::Added && sort.2 && sort.3;
+    let loops_optimised_once: usize =
+        sorts.iter().filter(|(sort, _)| is_optimised_loop(sort)).map(|(_, all)| all.len()).sum();
     let is_listed = |sort: &(Change, String, bool, bool)| match sort {
         _ if layout.lists_all => true,
         (Change::Lost | Change::Gained, ..) | (Change::Reason, _, _, false) => true,
-        (Change::Reason, ..) | (_, _, true, true) => sorts[sort].len() <= FEW,
+        (Change::Reason, ..) => sorts[sort].len() <= FEW,
+        (_, _, true, true) => loops_optimised_once <= FEW,
         _ => false,
     };
     let listed: Vec<_> = shown.iter().copied().filter(|changed| is_listed(&sort_of(changed))).collect();
@@ -104,7 +109,8 @@ fn site_blocks(page: &mut Page, diff: &Diff, sites: &SiteDiff, layout: &Layout) 
     let came_and_went: Vec<_> =
         came_and_went.iter().map(|(topic, changes)| format!("{topic} {}", tally(changes))).collect();
     lines.extend(
-        (!came_and_went.is_empty()).then(|| format!("on one side only: {}", came_and_went.join("; "))),
+        (!came_and_went.is_empty())
+            .then(|| format!("on one side only (--sites): {}", came_and_went.join("; "))),
     );
     let ambiguous = shown.iter().filter(|site| site.is_ambiguous).count();
     lines.extend((ambiguous > 0).then(|| {

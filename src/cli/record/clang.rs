@@ -40,6 +40,9 @@ struct Fragment {
     output: Option<String>,
     /// The driver, and what it would need to compile this one file.
     arguments: Vec<String>,
+    /// Whether the build itself asked for records, which must then stay where they are.
+    #[serde(skip)]
+    keeps_records: bool,
 }
 
 pub(super) fn is_driver(name: &str) -> bool {
@@ -85,7 +88,7 @@ pub(super) fn compile(call: &Call) -> io::Result<u8> {
     clang.args([QUIET[0], FRAGMENT_FLAG]).arg(&job.folder);
     // A build that asks for records itself gets them where it expects them.
     if !words.iter().any(|word| asks_for_records(word)) {
-        clang.arg(format!("{RECORD_FILE}{}", job.folder.join(RECORDS).display()));
+        clang.arg(record_flag(&job));
     }
     let is_cache = |word: &str| {
         word.starts_with("-Wl,") && word.rsplit(',').next().is_some_and(|last| last.contains(CACHE_MARK))
@@ -105,10 +108,10 @@ pub(super) fn complete(
 ) -> io::Result<Vec<Job>> {
     let (calls, mut jobs): (Vec<_>, Vec<_>) = jobs.into_iter().partition(|job| job.compiler == "clang");
     let mut units: Vec<_> =
-        fragments(&spool.fragments())?.into_iter().map(|unit| (unit.record_file(), unit)).collect();
+        fragments(&spool.fragments(), SAVE)?.into_iter().map(|unit| (unit.record_file(), unit)).collect();
     for call in calls {
         let ours = call.folder.join(RECORDS);
-        let of_call = fragments(&call.folder)?;
+        let of_call = fragments(&call.folder, &record_flag(&call))?;
         // With `-MJ` there is no fragment, and the records go by the name of the output.
         if of_call.is_empty() && ours.exists() {
             jobs.push(Job { is_link: false, ..call });
@@ -117,7 +120,7 @@ pub(super) fn complete(
         units.extend(
             of_call
                 .into_iter()
-                .map(|unit| (if unit.keeps_records() { unit.record_file() } else { ours.clone() }, unit)),
+                .map(|unit| (if unit.keeps_records { unit.record_file() } else { ours.clone() }, unit)),
         );
         jobs.push(call);
     }
@@ -126,10 +129,10 @@ pub(super) fn complete(
     let collect = |(file, unit): &(PathBuf, Fragment)| {
         let job = spool.open(unit.job())?;
         match writers[&**file] {
-            1 => job.take(file, unit.keeps_records())?,
+            1 => job.take(file, unit.keeps_records)?,
             _ => {
                 // Units compiled in one step overwrite each other's records.
-                let _ = (!unit.keeps_records()).then(|| fs::remove_file(file));
+                let _ = (!unit.keeps_records).then(|| fs::remove_file(file));
                 if may_compile && !job.is_probe() {
                     unit.compile_again(&job)?;
                 }
@@ -172,25 +175,32 @@ fn links_in_tree<'u>(
         if seen.insert(linked.to_owned()) {
             jobs.push(spool.open(Job { name: linked.to_owned(), is_link: true, ..example.job() })?);
         }
-        jobs.last().map(|job: &Job| job.take(entry.path(), example.keeps_records())).transpose()?;
+        jobs.last().map(|job: &Job| job.take(entry.path(), example.keeps_records)).transpose()?;
     }
     Ok(jobs)
 }
 
-/// The units that clang generated code for.
-fn fragments(folder: &Path) -> io::Result<Vec<Fragment>> {
-    let mut units = Vec::new();
+/// The units that clang generated code for. `our_flag` is how we asked for their records.
+fn fragments(folder: &Path, our_flag: &str) -> io::Result<Vec<Fragment>> {
+    let mut units: Vec<Fragment> = Vec::new();
     for entry in folder.read_dir()? {
         let path = entry?.path();
         if path.extension().is_some_and(|extension| extension == "json") {
-            // It is empty if clang was killed at once, and ends in a comma otherwise.
+            // A second line repeats the next unit's fragment. The first is cut if clang was killed at once.
             let text = String::from_utf8_lossy(&fs::read(path)?).into_owned();
-            units.extend(
-                serde_json::from_str(text.trim_end().trim_end_matches(',')).ok().filter(Fragment::makes_code),
-            );
+            let first = text.lines().next().unwrap_or_default().trim_end_matches(',');
+            units.extend(serde_json::from_str(first).ok().filter(Fragment::makes_code));
         }
     }
+    for unit in &mut units {
+        let requests = unit.arguments.iter().filter(|word| asks_for_records(word)).count();
+        unit.keeps_records = requests > usize::from(unit.has(&[our_flag]));
+    }
     Ok(units)
+}
+
+fn record_flag(job: &Job) -> String {
+    format!("{RECORD_FILE}{}", job.folder.join(RECORDS).display())
 }
 
 fn asks_for_records(word: &str) -> bool {
@@ -204,18 +214,14 @@ impl Fragment {
 
     fn makes_code(&self) -> bool {
         let language = self.arguments.get(1).map_or("", String::as_str);
-        let is_preprocessed =
-            self.output.as_ref().is_none_or(|output| output.ends_with(".i") || output.ends_with(".ii"));
-        !(self.has(&["-E", "-fsyntax-only", "--analyze"])
-            || is_preprocessed
-            || language.contains("assembler")
-            || language.ends_with("-header"))
-    }
-
-    /// Whether the build asked for records itself. Our own flag is the last between `QUIET`.
-    fn keeps_records(&self) -> bool {
-        self.arguments.windows(2).any(|pair| asks_for_records(&pair[0]) && pair[1] != QUIET[1])
-            || self.arguments.last().is_some_and(|word| asks_for_records(word))
+        let output = self.output.as_deref().unwrap_or_default();
+        // The fragment does not show `-M`, which only lists dependencies.
+        let writes_code = match (self.has(&["-S"]), self.has(&["-c"])) {
+            (false, false) => output.ends_with(".o"),
+            (is_assembly, _) => !output.ends_with(".d") && (is_assembly || output != "-"),
+        };
+        let is_source = !language.contains("assembler") && !language.ends_with("-header");
+        writes_code && is_source && !self.has(&["-E", "-fsyntax-only", "--analyze"])
     }
 
     /// Where clang puts the records if it is not told by us.
@@ -247,7 +253,7 @@ impl Fragment {
             .args(self.arguments.iter().skip(1))
             .args(["-c", "-w", "-Qunused-arguments", "-o"])
             .arg(job.folder.join("unit.o"));
-        clang.arg(format!("{RECORD_FILE}{}", job.folder.join(RECORDS).display()));
+        clang.arg(record_flag(job));
         if Path::new(&self.directory).is_dir() {
             clang.current_dir(&self.directory).stdin(Stdio::null()).output()?;
         }

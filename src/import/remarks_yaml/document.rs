@@ -35,6 +35,9 @@ struct Argument(Piece<'static>);
 pub(super) fn parse(text: &str) -> Result<Remark<'static>, String> {
     let tagged = text.trim_start_matches('-').trim_start().strip_prefix('!').ok_or("it has no tag")?;
     let (tag, body) = tagged.split_once(char::is_whitespace).unwrap_or_default();
+    if !tag.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_') {
+        return Err("it is cut short in its first line".to_owned());
+    }
     let document: Document = yaml::parse(Path::new(""), body).map_err(|error| error.cause)?;
     Ok(Remark {
         tag: Tag::named(tag),

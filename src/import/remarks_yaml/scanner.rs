@@ -21,8 +21,7 @@ const CLASSES: [u8; 256] = {
         classes[byte as usize] = match byte {
             b'0'..=b'9' | b'a'..=b'z' | b'A'..=b'Z' | b'_' => STARTS | IN_FLOW | IN_BLOCK | IN_KEY,
             b'.' | b'/' | b'$' | b'^' | b'(' | b'<' => STARTS | IN_FLOW | IN_BLOCK,
-            b'-' => IN_FLOW | IN_BLOCK | IN_KEY,
-            b' ' | b'+' | b'=' | b')' | b'>' => IN_FLOW | IN_BLOCK,
+            b'-' | b' ' | b'+' | b'=' | b')' | b'>' => IN_FLOW | IN_BLOCK,
             b',' => IN_BLOCK,
             _ => 0,
         };

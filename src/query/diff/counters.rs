@@ -29,6 +29,9 @@ pub(crate) struct Delta {
 }
 
 pub(crate) fn side_by_side(runs: &[&Run], view: &View, by: &[Key]) -> Result<Columns, CountError> {
+    // A baseline of counters cannot leave out system headers, so then no run does.
+    let view =
+        &View { with_system: view.with_system || runs.iter().any(|run| run.rows.is_empty()), ..view.clone() };
     let is_across = is_across_compilers(runs);
     let has_several_families = !is_across && runs.iter().any(|run| families(run).len() > 1);
     let asked = by.iter().flat_map(|&key| match key {
