@@ -12,6 +12,8 @@ mod remarks_bitstream;
 mod remarks_yaml;
 mod rustc_text;
 mod statistics;
+#[cfg(test)]
+mod tests;
 pub(crate) mod vocabulary;
 
 use std::fs::File;

@@ -1,0 +1,67 @@
+//! The manual is true: its commands are run, in a copy of `tests/fixtures`.
+//!
+//! In a `console` block, what follows a `$` line must be its output. An `sh` block must succeed.
+//! `OPTSTAT_BLESS=1 cargo test --test cli docs` writes the present output into the pages.
+
+use crate::sandbox::{Sandbox, repository};
+
+const PAGES: [&str; 4] = ["querying", "recording", "run-format", "scale"];
+const GENERATED: &str = "<!-- The rest is written by `OPTSTAT_BLESS=1 cargo test --test cli docs`. -->\n\n";
+
+fn page(name: &str) -> String {
+    std::fs::read_to_string(repository(&format!("docs/{name}.md"))).unwrap()
+}
+
+fn hold(name: &str, current: &str) {
+    if std::env::var_os("OPTSTAT_BLESS").is_some() {
+        std::fs::write(repository(&format!("docs/{name}.md")), current).unwrap();
+    }
+    let written = page(name);
+    let differing = written.lines().zip(current.lines()).find(|(written, current)| written != current);
+    assert!(written == current, "docs/{name}.md is stale; run with OPTSTAT_BLESS=1\n{differing:#?}");
+}
+
+/// `text`, with the body of each block in `language` passed through `replace`.
+fn with_blocks(text: &str, language: &str, mut replace: impl FnMut(&str) -> String) -> String {
+    let fence = format!("```{language}\n");
+    let mut pieces = text.split(&fence);
+    let first = pieces.next().unwrap().to_owned();
+    pieces
+        .map(|piece| piece.split_once("```\n").unwrap())
+        .fold(first, |all, (body, rest)| all + &fence + &replace(body) + "```\n" + rest)
+}
+
+#[test]
+fn sessions_show_their_real_output() {
+    for name in PAGES {
+        let sandbox = Sandbox::new();
+        let replay = |line: &str| {
+            Some(format!(
+                "{line}\n{}",
+                sandbox.shell(&format!("exec 2>&1; {}", line.strip_prefix("$ ")?)).out
+            ))
+        };
+        hold(name, &with_blocks(&page(name), "console", |body| body.lines().filter_map(replay).collect()));
+    }
+}
+
+#[test]
+fn the_kinds_are_all_listed() {
+    let (written, kinds) = (page("kinds"), Sandbox::new().ok("kinds --format markdown"));
+    hold("kinds", &format!("{}{GENERATED}{}\n", written.split_once(GENERATED).unwrap().0, kinds.trim_end()));
+}
+
+#[test]
+#[ignore = "needs clang-19, clang-22, gcc, make, cmake, ninja, git and duckdb"]
+fn scripts_succeed() {
+    for name in PAGES {
+        let sandbox = Sandbox::new();
+        sandbox.write("project/Cargo.toml", crate::record::MANIFEST);
+        std::os::unix::fs::symlink(repository("sql"), sandbox.path("project/sql")).unwrap();
+        with_blocks(&page(name), "sh", |script| {
+            let done = sandbox.shell(&format!("cd project\n{script}"));
+            assert_eq!(done.status, 0, "docs/{name}.md:\n{script}\n{done:#?}");
+            String::new()
+        });
+    }
+}

@@ -1,0 +1,40 @@
+//! The shipped SQL gives optstat's own answers.
+
+use serde_json::Value;
+
+use crate::sandbox::{Sandbox, finish, repository, rows};
+
+#[test]
+#[ignore = "needs duckdb"]
+fn duckdb_agrees_with_optstat() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("import old gcc -o runs/old");
+    sandbox.ok("import new gcc -o runs/new");
+    // The same unit names on both sides.
+    sandbox.ok("import old -o llvm/old");
+    sandbox.ok("import new -o llvm/new");
+    let ask = |folder: &str, query: &str| -> Vec<Value> {
+        let text = ["duckdb", query]
+            .map(|name| std::fs::read_to_string(repository(&format!("sql/{name}.sql"))).unwrap());
+        let done = finish(sandbox.command("duckdb").current_dir(sandbox.path(folder)).args([
+            "-json",
+            "-c",
+            &format!("\n{}", text.concat()),
+        ]));
+        serde_json::from_str(&done.out).unwrap_or_else(|_| panic!("{done:?}"))
+    };
+    let kind = "pass kind detail outcome";
+
+    let stats: Vec<_> = ask("runs", "stats").into_iter().filter(|row| row["run"] == "new").collect();
+    assert_eq!(
+        rows(&stats, &format!("{kind} emissions")),
+        sandbox.rows("stats runs/new", "counters", &format!("{kind} count"))
+    );
+
+    let ours = sandbox.rows("diff runs/old runs/new", "counters", &format!("{kind} old new"));
+    assert_eq!(rows(&ask("runs", "counter-diff"), &format!("{kind} old_count new_count")), ours);
+
+    let ours = sandbox.rows("diff llvm/old llvm/new", "sites", "change function callee line column");
+    assert!(ours.len() > 3);
+    assert_eq!(rows(&ask("llvm", "site-diff"), "change caller callee site_line site_column"), ours);
+}

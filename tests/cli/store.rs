@@ -1,0 +1,173 @@
+//! A run on disk says what its sources said, appears whole or not at all, and keeps its format.
+
+use std::fs::{self, File};
+use std::process::Stdio;
+use std::time::Duration;
+
+use crate::sandbox::{OPTSTAT, Sandbox, call};
+
+#[test]
+fn a_stored_run_answers_as_its_sources_do() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("import new gcc other -o run");
+    for command in ["stats", "query", "stats --by unit,function", "query --kind TooCostly --function blend"] {
+        for format in ["table --limit 0", "json"] {
+            let on = |source: &str| sandbox.ok(&format!("{command} {source} --format {format}"));
+            assert_eq!(on("run"), on("new gcc other"), "{command} as {format}");
+        }
+    }
+}
+
+#[test]
+fn merged_runs_keep_their_origins_apart() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("import old -o a");
+    sandbox.ok("import gcc -o b");
+    sandbox.ok("import a b -o a");
+    let inlined = sandbox.rows("stats a --pass inline --kind Inlined --by topic", "counters", "origin count");
+    assert_eq!(inlined, ["gcc 12.2.0 3", "llvm 2"]);
+    assert_eq!(
+        sandbox.bytes("a/decisions/part-00002.parquet"),
+        sandbox.bytes("b/decisions/part-00000.parquet")
+    );
+}
+
+#[test]
+fn a_run_inside_its_own_source_is_not_counted_again() {
+    let sandbox = Sandbox::new();
+    let expected = sandbox.ok("stats old");
+    sandbox.ok("import old -o old/run");
+    sandbox.ok("import old -o old/run");
+    assert_eq!(sandbox.ok("stats old/run"), expected);
+    sandbox.says("stats old", 0, "both are counted");
+}
+
+#[test]
+fn format_1_still_opens_whole() {
+    let sandbox = Sandbox::new();
+    let decisions = sandbox.ok("query format-1/run --strict --format json");
+    assert_eq!(decisions, sandbox.text("format-1/decisions.jsonl").replace("\r\n", "\n"));
+    let counted =
+        sandbox.json("stats format-1/run --outcome rejected")[0]["counters"].as_array().unwrap().clone();
+    let listed = sandbox.json("query format-1/run --outcome rejected");
+    let sum = |values: &[serde_json::Value]| {
+        values.iter().map(|value| value["count"].as_u64().unwrap()).sum::<u64>()
+    };
+    assert_eq!(sum(&counted), sum(&listed));
+
+    let snapshot = optstat::Snapshot::load(sandbox.path("format-1/snapshot.yaml")).unwrap();
+    let counters: Vec<_> = snapshot
+        .counters()
+        .iter()
+        .map(|c| format!("{} {} {} {} {}", c.kind, c.outcome, c.category, c.merge, c.count))
+        .collect();
+    let expected = [
+        "Depth note other max 4",
+        "TooLarge rejected too-costly sum 0",
+        "Unrolled accepted other sum 18446744073709551616",
+    ];
+    assert_eq!(counters, expected);
+    sandbox.says("stats format-1/snapshot.yaml", 0, "18,446,744,073,709,551,616");
+}
+
+#[test]
+fn a_later_format_is_refused_by_name() {
+    let sandbox = Sandbox::new();
+    sandbox.write("later/run.yaml", "optstat-format: 2\nsomething: else\n").says(
+        "stats later",
+        2,
+        "optstat-format is 2",
+    );
+}
+
+#[test]
+fn a_damaged_run_is_an_error() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("import old -o run");
+    let (manifest, part) = (sandbox.text("run/run.yaml"), "run/decisions/part-00000.parquet");
+    sandbox.write("run/run.yaml", &manifest[..manifest.find("parts:").unwrap()]).says(
+        "stats run",
+        2,
+        "not a whole run",
+    );
+    sandbox.write("run/run.yaml", manifest.replace("part-00000", "../x")).says(
+        "stats run",
+        2,
+        "not a plain file name",
+    );
+    sandbox.write("run/run.yaml", manifest.replace("kind: Inlined", "kind: Other")).says(
+        "stats run",
+        2,
+        "does not list",
+    );
+    let mut bytes = sandbox.bytes(part);
+    bytes[100] ^= 1;
+    sandbox.write("run/run.yaml", manifest).write(part, bytes).says(
+        "stats run",
+        2,
+        "part-00000.parquet: damaged",
+    );
+}
+
+#[test]
+fn a_command_reads_only_the_parts_that_it_needs() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("import old -o run");
+    fs::remove_file(sandbox.path("run/decisions/part-00001.parquet")).unwrap();
+    assert_eq!(sandbox.ok("stats run"), sandbox.ok("stats old"));
+    sandbox.ok("query run --kind Inlined");
+    sandbox.says("query run --all", 2, "part-00001.parquet");
+}
+
+#[test]
+fn only_a_run_is_replaced() {
+    let sandbox = Sandbox::new();
+    sandbox.says("import old -o project", 2, "is not a run");
+    sandbox.says("import old -o rules.yaml", 2, "is not a run");
+    sandbox.ok("import old -o run");
+    sandbox.write("run/notes.txt", "mine").says("import new -o run", 2, "holds notes.txt");
+    assert_eq!(sandbox.text("run/notes.txt"), "mine");
+    assert!(sandbox.path("project/image.c").exists() && !sandbox.path(".run.partial").exists());
+}
+
+#[test]
+fn a_second_writer_is_turned_away() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("import old -o run");
+    let lock = File::open(sandbox.write(".run.partial/lock", "").path(".run.partial/lock")).unwrap();
+    lock.lock().unwrap();
+    sandbox.says("import new -o run", 2, "another optstat is writing this run");
+    assert_eq!(sandbox.ok("stats run"), sandbox.ok("stats old"));
+    lock.unlock().unwrap();
+    sandbox.ok("import new -o run");
+    assert!(!sandbox.path(".run.partial").exists());
+}
+
+#[test]
+#[cfg(unix)]
+fn a_full_disk_leaves_the_previous_run() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("import old -o run");
+    let done = sandbox.shell("trap '' XFSZ; ulimit -f 2; optstat import new -o run");
+    assert!(done.status == 2 && done.err.contains("nothing was replaced"), "{done:?}");
+    assert_eq!(sandbox.ok("query run"), sandbox.ok("query old"));
+}
+
+#[test]
+fn a_killed_writer_leaves_one_whole_run() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "many.opt.yaml",
+        (1..500).map(|n| call(true, &format!("a.c:{n}:1"), "f", "g")).collect::<String>(),
+    );
+    let either = ["old", "many.opt.yaml"].map(|source| sandbox.ok(&format!("stats {source} --all")));
+    for delay in (0..150).step_by(10) {
+        sandbox.ok("import old -o run");
+        let mut import = sandbox.command(OPTSTAT);
+        let mut writer =
+            import.args(["import", "many.opt.yaml", "-o", "run"]).stderr(Stdio::null()).spawn().unwrap();
+        std::thread::sleep(Duration::from_millis(delay));
+        writer.kill().and_then(|()| writer.wait()).unwrap();
+        assert!(either.contains(&sandbox.ok("stats run --all --strict")));
+    }
+}
