@@ -51,7 +51,7 @@ void product_tiled(int n, double *C, const double *A, const double *B) {
   for (int ii = 0; ii < n; ii += 32)
     for (int kk = 0; kk < n; kk += 32)
       for (int i = ii; i < (ii + 32 < n ? ii + 32 : n); i++)
-        for (int k = kk; k < kk + 32 && k < n; k++)
+        for (int k = kk; k < (kk + 32 < n ? kk + 32 : n); k++)
           for (int j = 0; j < n; j++)
             C[i * n + j] += A[i * n + k] * B[k * n + j];
 }

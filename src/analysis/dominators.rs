@@ -4,7 +4,7 @@
 //! JGAA 10(1), 2006. Its last step climbs the tree by jump pointers (Myers, "An Applicative
 //! Random-Access Stack", 1983), which removes the quadratic worst case.
 
-use super::{Cfg, Lists};
+use super::Cfg;
 use crate::ir::BlockId;
 
 const NONE: u32 = u32::MAX;
@@ -14,7 +14,6 @@ const NONE: u32 = u32::MAX;
 #[derive(Clone, Debug)]
 pub(crate) struct Dominators {
     nodes: Vec<Node>,
-    children: Lists<BlockId>,
     preorder: Vec<BlockId>,
 }
 
@@ -49,18 +48,12 @@ impl Dominators {
             preorder[first as usize] = blocks[v];
             nodes[blocks[v].index()] = Node { parent: Some(blocks[parent]), first, size: sizes[v] };
         }
-        let edges = (1..blocks.len()).map(|v| (blocks[parents[v] as usize].index(), blocks[v]));
-        Self { children: Lists::group(cfg.block_count(), edges), nodes, preorder }
+        Self { nodes, preorder }
     }
 
     /// The immediate dominator. The entry and unreachable blocks have none.
     pub(crate) fn idom(&self, block: BlockId) -> Option<BlockId> {
         self.nodes[block.index()].parent
-    }
-
-    /// The blocks that `block` immediately dominates, in depth-first order of the graph.
-    pub(crate) fn children(&self, block: BlockId) -> &[BlockId] {
-        self.children.of(block.index())
     }
 
     /// Whether every path from the entry to `b` passes `a`. A block dominates itself.
@@ -73,7 +66,8 @@ impl Dominators {
         a != b && self.dominates(a, b)
     }
 
-    /// The reachable blocks, each directly followed by all that it dominates.
+    /// The reachable blocks, each directly followed by all that it dominates. Siblings come in
+    /// depth-first order of the graph.
     pub(crate) fn preorder(&self) -> &[BlockId] {
         &self.preorder
     }

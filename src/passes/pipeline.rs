@@ -86,7 +86,8 @@ impl Pipeline {
                 inline::run(module, &self.settings.inline)
             }
             [Pass::Regions] => {
-                let (module, options) = (&*module, &self.settings.regions);
+                let is_raw = self.passes.contains(&Pass::Promote);
+                let (module, options) = (&*module, &self.settings.regions.for_input(is_raw));
                 regions::measure(options);
                 inspect(module, |function, body| regions::run(module, function, body, options))
             }

@@ -13,9 +13,9 @@ mod wrap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::algebra::{Algebra, Expr, Form, Scalar};
+use super::algebra::{Algebra, Expr, Form, Operands, Scalar};
 use super::{Facts, LoopId};
-use crate::ir::{InstId, Opcode, Operand, Type, TypeId, Value};
+use crate::ir::{ConstantId, InstId, Opcode, Operand, Type, TypeId, Value};
 
 /// How many loops' trip counts may wait for each other.
 const MAX_WAITING_LOOPS: usize = 8;
@@ -25,6 +25,7 @@ pub(crate) struct Evolution<'f, 'a> {
     facts: &'f Facts<'f, 'a>,
     widens_counters: bool,
     known: Vec<Option<Expr>>,
+    constants: FxHashMap<(ConstantId, TypeId), Expr>,
     /// The header phis that stand for themselves while their back edges are analysed, each with
     /// the length that `provisional` had then.
     open_phis: Vec<(InstId, usize)>,
@@ -53,6 +54,7 @@ impl<'f, 'a> Evolution<'f, 'a> {
             facts,
             widens_counters,
             known: vec![None; facts.body.insts.len()],
+            constants: FxHashMap::default(),
             open_phis: Vec::new(),
             provisional: Vec::new(),
             trip_counts: FxHashMap::default(),
@@ -87,7 +89,7 @@ impl<'f, 'a> Evolution<'f, 'a> {
         if !self.algebra.has_recurrence(expr) || self.facts.budget.spend(1).is_none() {
             return expr;
         }
-        let mut operands = super::algebra::Operands::from_slice(self.algebra.operands(expr));
+        let mut operands = Operands::from_slice(self.algebra.operands(expr));
         operands.iter_mut().for_each(|part| *part = self.seen_from(*part, scope));
         let mut seen = self.algebra.rebuild(expr, &operands);
         if let Form::Recurrence(id) = self.algebra.form(expr)
@@ -162,20 +164,25 @@ impl<'f, 'a> Evolution<'f, 'a> {
         match operand.value {
             Value::Inst(id) => self.known[id.index()].ok_or(Stop::Needs(id)),
             Value::Int(value) => Ok(self.algebra.constant(value.into(), scalar.bits)),
-            Value::Constant(id) => {
-                let constant = self.facts.module.constant(id);
-                let expr = match (&constant.expression, constant.text.parse()) {
-                    (Some(expression), _) => self.operation(expression).ok(),
-                    (None, Ok(value)) if !scalar.is_pointer => {
-                        Some(self.algebra.constant(value, scalar.bits))
-                    }
-                    (None, _) => None,
-                };
-                let expr = expr.filter(|&expr| self.algebra.fits(expr));
-                Ok(expr.unwrap_or_else(|| self.unknown(operand.value, operand.ty)))
-            }
+            Value::Constant(id) => Ok(self.constant(id, operand.ty, scalar)),
             value => Ok(self.unknown(value, operand.ty)),
         }
+    }
+
+    /// Recurses only as deep as the reader lets constant expressions nest.
+    fn constant(&mut self, id: ConstantId, ty: TypeId, scalar: Scalar) -> Expr {
+        if let Some(&known) = self.constants.get(&(id, ty)) {
+            return known;
+        }
+        let constant = self.facts.module.constant(id);
+        let expr = match (&constant.expression, constant.text.parse()) {
+            (Some(expression), _) => self.operation(expression).ok(),
+            (None, Ok(value)) if !scalar.is_pointer => Some(self.algebra.constant(value, scalar.bits)),
+            (None, _) => None,
+        };
+        let expr = expr.filter(|&expr| self.algebra.fits(expr));
+        let expr = expr.unwrap_or_else(|| self.unknown(Value::Constant(id), ty));
+        *self.constants.entry((id, ty)).or_insert(expr)
     }
 
     fn unknown(&mut self, value: Value, ty: TypeId) -> Expr {

@@ -58,6 +58,9 @@ impl Evolution<'_, '_> {
     /// What `next` adds to the phi, if that is invariant or itself a recurrence of the loop.
     fn step(&mut self, next: Expr, phi: Expr, id: LoopId) -> Option<Expr> {
         let algebra = &mut self.algebra;
+        if next == phi {
+            return Some(algebra.constant(0, algebra.bits(phi)));
+        }
         let mut terms = Operands::from_slice(algebra.operands(next));
         terms.remove(terms.iter().position(|&term| term == phi).filter(|_| algebra.form(next) == Form::Sum)?);
         let step = algebra.sum(&terms);

@@ -166,8 +166,7 @@ impl<'c, 'f, 'a> Check<'c, 'f, 'a> {
         self.options.error_blocks
             && !self.always_runs(block)
             && self.contains(block)
-            && self.facts.loops.headed_by(block).is_none()
-            && self.survey.has_opaque_call(block)
+            && self.survey.may_be_rare(block)
     }
 
     /// Whether every path through the region passes `block`.

@@ -28,7 +28,9 @@ impl Check<'_, '_, '_> {
             let latch = facts.latches(id).find(|&latch| self.contains(latch));
             return latch.map_or(Ok(()), |latch| fault(Rejection::LoopOnlySomeLatches, latch));
         }
-        let Some(&(_, exit)) = exits.first() else {
+        // The regular exit is the latch's, or else the first.
+        let last = exits.last().filter(|&&(from, _)| facts.latches(id).next() == Some(from));
+        let Some(&(_, exit)) = last.or(exits.first()) else {
             return fault(Rejection::LoopHasNoExit, facts.loops.header(id));
         };
         facts.budget.spend(exits.len());

@@ -14,7 +14,7 @@ pub(super) fn explain(fault: &Fault, facts: &Facts, speller: &Speller) -> (Optio
     if let Some((expression, after)) = expression.as_deref().zip(after) {
         sentence.extend(["`", expression, "`", after]);
     }
-    if let Some(cause) = fault.cause.and_then(|cause| because(cause, facts, speller)) {
+    if let Some(cause) = because(fault, facts, speller) {
         sentence.extend([": ", &cause]);
     }
     (expression, sentence)
@@ -38,7 +38,7 @@ fn wording(kind: Rejection) -> (&'static str, Option<&'static str>) {
         BudgetSpent => return ("the budget for analysing this function is spent", None),
         InvalidTerminator => ("control leaves through ", ", which is no branch or switch"),
         UndefCond => ("a branch tests ", ""),
-        InvalidCond => ("the condition ", " is no integer comparison"),
+        InvalidCond => ("the condition ", " is not one comparison of integers"),
         UndefOperand => ("the condition ", " has an undefined operand"),
         NonAffBranch => ("the condition ", " is not affine"),
         NoBasePtr => ("", " has no single base pointer"),
@@ -50,7 +50,7 @@ fn wording(kind: Rejection) -> (&'static str, Option<&'static str>) {
         LoopHasMultipleExits => ("the test ", " leaves the loop by a second exit"),
         FuncCall => ("the call ", " cannot be modelled"),
         NonSimpleMemoryAccess => ("the access to ", " is volatile or atomic"),
-        Alias => ("no check before the region can keep ", " apart"),
+        Alias => ("", " may alias, and no check before the region can tell"),
         IntToPtr => ("the base pointer of ", " is made from an integer"),
         UnknownInst => ("", " cannot be modelled"),
         PointerComparison => ("the condition ", " mixes pointers"),
@@ -74,9 +74,9 @@ fn expression(fault: &Fault, facts: &Facts, speller: &Speller) -> String {
     }
 }
 
-fn because(cause: Cause, facts: &Facts, speller: &Speller) -> Option<String> {
+fn because(fault: &Fault, facts: &Facts, speller: &Speller) -> Option<String> {
     let pointer = |value| speller.value(Operand::new(value, TypeId::PTR));
-    Some(match cause {
+    Some(match fault.cause? {
         Cause::Varies(id) => {
             let value = speller.value(Operand::new(Value::Inst(id), facts.body[id].ty));
             match facts.body[id].op {
@@ -87,6 +87,9 @@ fn because(cause: Cause, facts: &Facts, speller: &Speller) -> Option<String> {
         }
         Cause::Undefined => "it depends on an undefined value".into(),
         Cause::NotScalar => "it is no integer or pointer".into(),
+        Cause::Product if fault.kind == Rejection::NonAffineAccess => {
+            "a loop counter is multiplied by a variable that is not known as a dimension's size".into()
+        }
         Cause::Product => "a loop counter is multiplied or stepped by a variable".into(),
         Cause::Unsigned => {
             "a loop counter is in a division by a variable, or in an unsigned min or max".into()
@@ -98,7 +101,10 @@ fn because(cause: Cause, facts: &Facts, speller: &Speller) -> Option<String> {
             format!("it counts with the loop {}, which is not affine", speller.block(header))
         }
         Cause::Misaligned => "it does not fit the shape that other accesses give its array".into(),
-        Cause::Overlap(a, b) => format!("`{}` and `{}` may overlap", pointer(a), pointer(b)),
+        Cause::Overlap(a, b) => match [pointer(a), pointer(b)] {
+            [a, b] if a == b => format!("two values of `{a}` may overlap"),
+            [a, b] => format!("`{a}` and `{b}` may overlap"),
+        },
         Cause::NoLoop => "it has no loop".into(),
         Cause::NoLoadsOrStores => "it does not both load and store".into(),
         Cause::TooFewLoops => "it has neither two long loops nor one with stores in several blocks".into(),

@@ -17,7 +17,7 @@ macro_rules! kinds {
                 /// ```c
                 /// for (int i = 0; i < n; i++)
                 ///   for (int j = 0; j <= i; j++)
-                ///     x[i] += A[i * n + j] * y[j];
+                ///     B[i] += A[i * n + j];
                 /// ```
                 Accepted: accepted,
                 $($(#[doc = $what])+ #[doc = ""] $(#[doc = $more])+ $kind: rejected($category),)+
@@ -29,14 +29,24 @@ macro_rules! kinds {
             pub(crate) enum Expansion in "region-expansion" {
                 /// A valid region grew across its exit.
                 Grown,
-                $($(#[doc = $what])+ $kind: note($category),)+
+                $(
+                    $(#[doc = $what])+
+                    ///
+                    /// Here it ended the growth of a valid region, which stays as it was.
+                    $kind: note($category),
+                )+
             }
         }
         crate::reasons! {
             @always_listed(false)
             /// The only reason that a region has against it.
             pub(crate) enum Blocker in "region-blockers" {
-                $($(#[doc = $what])+ $kind: note($category),)+
+                $(
+                    $(#[doc = $what])+
+                    ///
+                    /// Here it is all that keeps a region from being accepted. Needs `keep-going`.
+                    $kind: note($category),
+                )+
             }
         }
 
@@ -62,6 +72,7 @@ kinds! {
         /// A computed `goto`, an `asm goto` or a call that may throw has no affine condition.
         ///
         /// ```c
+        /// void *labels[] = {&&even, &&odd};
         /// for (int i = 0; i < n; i++) {
         ///   goto *labels[i & 1];
         ///   even: A[i] = 0;
@@ -98,8 +109,12 @@ kinds! {
         /// No run-time check can be placed on such an edge.
         ///
         /// ```c
-        /// goto *handlers[op];
-        /// clear: do A[i++] = 0; while (i < n);
+        /// void *handlers[] = {&&clear, &&done};
+        /// goto *handlers[m];
+        /// clear: if (n > 0) A[0] = 0;
+        /// else B[0] = 0;
+        /// step();
+        /// done:;
         /// ```
         ///
         /// Move the handler's loops into a function of their own.
@@ -107,8 +122,9 @@ kinds! {
     /// A branch depends on an undefined value.
     UndefCond: NonAffine {
         /// ```c
-        /// _Bool wanted;
-        /// for (int i = 0; i < n; i++) if (wanted) A[i] = 0;
+        /// int mode;
+        /// for (int i = 0; i < n; i++)
+        ///   switch (mode) { case 1: A[i] = 0; }
         /// ```
         ///
         /// Initialise the variable. `-Wuninitialized` finds it.
@@ -119,8 +135,8 @@ kinds! {
         ///
         /// ```c
         /// for (int i = 0; i < n; i++)
-        ///   if (w[i] > 0.0)
-        ///     for (int j = 0; j < n; j++) A[i][j] *= w[i];
+        ///   if (B[i] > 0)
+        ///     for (int j = 0; j < n; j++) M[i][j] *= B[i];
         /// ```
         ///
         /// Move the test into the innermost loop, or set `non-affine-loops`.
@@ -128,8 +144,8 @@ kinds! {
     /// A comparison has an undefined operand.
     UndefOperand: NonAffine {
         /// ```c
-        /// int n;
-        /// for (int i = 0; i < n; i++) A[i] = 0;
+        /// int count;
+        /// for (int i = 0; i < count; i++) A[i] = 0;
         /// ```
         ///
         /// Initialise the variable. `-Wuninitialized` finds it.
@@ -141,7 +157,7 @@ kinds! {
         /// ```c
         /// for (int i = 0; i < n; i++)
         ///   if (mask[i] != 0)
-        ///     for (int j = 0; j < n; j++) A[i][j] = 0;
+        ///     for (int j = 0; j < n; j++) M[i][j] = 0;
         /// ```
         ///
         /// Move the test into the innermost loop, or read what it tests before the outermost.
@@ -149,7 +165,7 @@ kinds! {
     /// An address has no single base pointer.
     NoBasePtr: NonAffine {
         /// ```c
-        /// for (int i = 0; i < n; i++) (a > b ? a : b)[i] = 0;
+        /// for (int i = 0; i < n; i++) (A > B ? A : B)[i] = 0;
         /// ```
         ///
         /// Choose the array in the caller, and pass it in.
@@ -157,8 +173,8 @@ kinds! {
     /// The base pointer of an access is undefined.
     UndefBasePtr: NonAffine {
         /// ```c
-        /// double *A;
-        /// for (int i = 0; i < n; i++) A[i] = 0;
+        /// double *row;
+        /// for (int i = 0; i < n; i++) row[i] = 0;
         /// ```
         ///
         /// Initialise the pointer. `-Wuninitialized` finds it.
@@ -168,7 +184,7 @@ kinds! {
         /// Each access must stay within one array that is known when the region starts.
         ///
         /// ```c
-        /// for (int i = 0; i < n; i++) (i & 1 ? odd : even)[i] = 0;
+        /// for (int i = 0; i < n; i++) (i & 1 ? A : B)[i] = 0;
         /// ```
         ///
         /// Access each array in a branch of its own, or index one two-dimensional array.
@@ -190,7 +206,7 @@ kinds! {
         /// Only reported when `differing-element-types` is off.
         ///
         /// ```c
-        /// for (int i = 0; i < n; i++) ((long *)p)[i] = ((char *)p)[i];
+        /// for (int i = 0; i < n; i++) ((long *)A)[i] = ((char *)A)[i];
         /// ```
         ///
         /// Access the array through one type.
@@ -208,8 +224,14 @@ kinds! {
     }
     /// A loop never ends.
     LoopHasNoExit: TripCount {
+        /// Most endless loops form no region at all, and so get no verdict.
+        ///
         /// ```c
-        /// for (;;) if (n > 0) A[0] = n;
+        /// goto poll;
+        /// idle: B[0] = 0;
+        /// poll: if (mask[0] == 0) goto idle;
+        /// A[0] = 1;
+        /// goto idle;
         /// ```
         ///
         /// Give the loop a bound, or move its body into a function.
@@ -232,7 +254,7 @@ kinds! {
         /// ```c
         /// again: A[i++] = 0;
         /// if (i % 8) goto again;
-        /// flush();
+        /// step();
         /// if (i < n) goto again;
         /// ```
         ///
@@ -252,8 +274,8 @@ kinds! {
         /// Such accesses may not be reordered.
         ///
         /// ```c
-        /// volatile int *port;
-        /// for (int i = 0; i < n; i++) A[i] = *port;
+        /// extern volatile int port;
+        /// for (int i = 0; i < n; i++) A[i] = port;
         /// ```
         ///
         /// Copy the data in a loop of its own, and compute on the copy.
@@ -263,10 +285,9 @@ kinds! {
         /// A run-time check needs every base pointer before the region starts.
         ///
         /// ```c
-        /// void add(float **A, float **B, int n) {
-        ///   for (int i = 0; i < n; i++)
-        ///     for (int j = 0; j < n; j++) A[i][j] += B[i][j];
-        /// }
+        /// // float **rows
+        /// for (int i = 0; i < n; i++)
+        ///   for (int j = 0; j < n; j++) rows[i][j] += B[j];
         /// ```
         ///
         /// Store the matrix in one block, and not as an array of pointers to rows.
@@ -292,7 +313,7 @@ kinds! {
         /// These are fences, atomic updates and `va_arg`.
         ///
         /// ```c
-        /// for (int i = 0; i < n; i++) atomic_fetch_add(total, A[i]);
+        /// for (int i = 0; i < n; i++) atomic_fetch_add(&total, mask[i]);
         /// ```
         ///
         /// Accumulate in a local variable, and publish it after the loop.
@@ -302,9 +323,8 @@ kinds! {
         /// An optimiser needs that block for its own stack slots.
         ///
         /// ```c
-        /// void clear(float *A, int n) {
-        ///   if (n > 0) for (int i = 0; i < n; i++) A[i] = 0;
-        /// }
+        /// // The first statement of a function:
+        /// if (n > 0) for (int i = 0; i < n; i++) A[i] = 0;
         /// ```
         ///
         /// There is nothing to cure: the regions within it are tried next.
@@ -325,7 +345,7 @@ kinds! {
         /// The distance between two unrelated pointers is no parameter.
         ///
         /// ```c
-        /// for (float *p = begin; p < end; p++) *p = 0;
+        /// for (float *p = A; p < B; p++) *p = 0;
         /// ```
         ///
         /// Count with an index, or compare with `!=`.
@@ -335,8 +355,10 @@ kinds! {
         /// It comes with a `LoopBound`.
         ///
         /// ```c
-        /// again: A[i++] = 0;
-        /// switch (i) { case 1: case 2: case 5: goto again; }
+        /// for (;;) {
+        ///   A[i++] = 0;
+        ///   switch (i) { case 9: case 20: return; }
+        /// }
         /// ```
         ///
         /// End the loop with one comparison.
@@ -346,9 +368,9 @@ kinds! {
         /// The call that leads to the handler is an `InvalidTerminator`, so this shows only with
         /// `keep-going`.
         ///
-        /// ```c
+        /// ```cpp
         /// for (int i = 0; i < n; i++)
-        ///   try { step(i); } catch (...) { A[i] = 0; }
+        ///   try { step(); } catch (...) { A[i] = 0; }
         /// ```
         ///
         /// Move the `try` around the loop.
@@ -358,7 +380,7 @@ kinds! {
         /// A conditional block with a call is assumed never to run, so its results do not exist.
         ///
         /// ```c
-        /// for (int i = 0; i < n; i++) A[i] = i == m ? fallback() : 0;
+        /// for (int i = 0; i < n; i++) A[i] = i == m ? scale(1) : 0;
         /// ```
         ///
         /// Call the function before the loop, or let it be inlined.
@@ -375,8 +397,8 @@ kinds! {
     }
     /// The function's budget for analysis ran out before this region had a verdict.
     BudgetSpent: Budget {
-        /// The budget grows with the function's size, and keeps detection linear in it. Only
-        /// regions that are nested thousands deep use it up. Those within this one are not tried.
+        /// The budget grows with the function's size, and keeps detection linear in it. It takes the
+        /// like of thousands of nested regions to use it up. Those within this one are not tried.
         ///
         /// ```c
         /// if (n > 1) { if (n > 2) { /* ... */ if (n > 20000) { for (/* ... */) step(); } } }

@@ -47,8 +47,9 @@ pub(crate) struct Options {
     runtime_alias_checks: bool,
     /// Tolerate accesses of several sizes to one array.
     differing_element_types: bool,
-    /// Analyse `int` subscripts as if their counters were as wide as pointers.
-    widen_counters: bool,
+    /// Read the IR as if its loops were rotated and its counters widened, as Polly has it prepared.
+    /// Unset, it is on for a front end's IR.
+    canonicalize: Option<bool>,
     /// Skip the test of profit.
     process_unprofitable: bool,
     /// Report all of a region's reasons, and not only the first.
@@ -67,12 +68,23 @@ impl Default for Options {
             delinearize: true,
             runtime_alias_checks: true,
             differing_element_types: true,
-            widen_counters: true,
+            canonicalize: None,
             process_unprofitable: false,
             keep_going: false,
             non_affine_accesses: false,
             non_affine_loops: false,
         }
+    }
+}
+
+impl Options {
+    /// The options for IR that comes straight from a front end, or not.
+    pub(crate) fn for_input(&self, is_raw: bool) -> Self {
+        Self { canonicalize: self.canonicalize.or(Some(is_raw)), ..self.clone() }
+    }
+
+    fn canonicalizes(&self) -> bool {
+        self.canonicalize == Some(true)
     }
 }
 

@@ -32,10 +32,12 @@ pub(super) fn check(survey: &mut Survey, region: Region, model: &Model) -> Resul
 }
 
 fn is_short(survey: &mut Survey, id: LoopId) -> bool {
+    let facts = survey.facts;
+    // Rotation would save a loop that tests at its top one trip along the back edge.
+    let tests_last = facts.exits(id).iter().any(|&(from, _)| facts.latches(id).next() == Some(from));
+    let limit = FEW_BACK_EDGES + u128::from(survey.options.canonicalizes() && !tests_last);
     let count = survey.evolution.back_edge_count(id);
-    count
-        .and_then(|count| survey.evolution.algebra.as_unsigned(count))
-        .is_some_and(|count| count <= FEW_BACK_EDGES)
+    count.and_then(|count| survey.evolution.algebra.as_unsigned(count)).is_some_and(|count| count <= limit)
 }
 
 /// A loop with stores in several blocks may be distributed over them.

@@ -113,14 +113,17 @@ fn grow(survey: &mut Survey, id: RegionId, candidates: &mut [Candidate], report:
 
 /// The region together with the block or the canonical region at its exit, if that is a region.
 fn next_extent(survey: &Survey, region: Region) -> Option<(Region, Option<RegionId>)> {
-    let Facts { cfg, dominators, .. } = survey.facts;
+    let Facts { cfg, dominators, budget, .. } = survey.facts;
     let next = survey.tree.largest_from(region.exit);
     let added = match (next, cfg.successors(region.exit)) {
         (Some(id), _) => survey.tree.region(id),
         (None, &[exit]) => Region { entry: region.exit, exit },
         _ => return None,
     };
-    let is_inside = |&block| region.contains(dominators, block) || added.contains(dominators, block);
+    let is_inside = |&block| {
+        budget.spend(1);
+        region.contains(dominators, block) || added.contains(dominators, block)
+    };
     let is_sealed = added.exit != region.entry && cfg.predecessors(region.exit).iter().all(is_inside);
     is_sealed.then_some((Region { exit: added.exit, ..region }, next))
 }

@@ -106,6 +106,12 @@ impl<'f, 'a> Speller<'f, 'a> {
         Some(match inst.op {
             Opcode::Load => self.lvalue(inst.operands[0], depth + 1),
             Opcode::GetElementPtr => Phrase(format!("&{}", self.lvalue(operand, depth).0), Level::Prefix),
+            Opcode::Select if inst.ty == TypeId::I1 && inst.operand(2) == Value::Int(0) => {
+                Phrase(format!("{} && {}", part(0, Level::Bitwise), part(1, Level::Bitwise)), Level::Choice)
+            }
+            Opcode::Select if inst.ty == TypeId::I1 && inst.operand(1) == Value::Int(-1) => {
+                Phrase(format!("{} || {}", part(0, Level::Bitwise), part(2, Level::Bitwise)), Level::Choice)
+            }
             Opcode::Select => {
                 let [condition, then, otherwise] = [0, 1, 2].map(|index| part(index, Level::Bitwise));
                 Phrase(format!("{condition} ? {then} : {otherwise}"), Level::Choice)
@@ -163,7 +169,10 @@ impl<'f, 'a> Speller<'f, 'a> {
         let (base, first, inner) = (address.operands[0], address.operands[1], &address.operands[2..]);
         let subscript = |index| self.rvalue(self.uncast(index), depth + 1);
         let outer = self.address(base, depth + 1);
-        let is_place = outer.is_some() || self.is_object(base.value);
+        let is_aggregate = |outer: &Inst| {
+            matches!(types.resolve(outer.aux), Type::Array(..) | Type::Struct { .. } | Type::Int(8))
+        };
+        let is_place = outer.is_some_and(is_aggregate) || self.is_object(base.value);
         let array = || {
             if is_place {
                 self.lvalue(base, depth + 1).0

@@ -12,7 +12,7 @@ pub(super) struct Survey<'f, 'a> {
     pub(super) aliasing: Aliasing<'f, 'a>,
     /// How many loop headers precede each place in the dominator tree's preorder.
     headers_before: Vec<u32>,
-    has_opaque_call: Vec<Option<bool>>,
+    may_be_rare: Vec<Option<bool>>,
     marks: Vec<Mark>,
 }
 
@@ -41,10 +41,10 @@ impl<'f, 'a> Survey<'f, 'a> {
             facts,
             tree,
             options,
-            evolution: Evolution::new(facts, options.widen_counters),
+            evolution: Evolution::new(facts, options.canonicalizes()),
             aliasing: Aliasing::new(facts),
             headers_before,
-            has_opaque_call: vec![None; facts.cfg.block_count()],
+            may_be_rare: vec![None; facts.cfg.block_count()],
             marks: vec![Mark::Unseen; facts.cfg.block_count()],
         }
     }
@@ -108,12 +108,20 @@ impl<'f, 'a> Survey<'f, 'a> {
         headed.filter(|&id| self.holds_loop(region, id)).collect()
     }
 
-    /// Whether the block has a call that only an error block may have.
-    pub(super) fn has_opaque_call(&mut self, block: BlockId) -> bool {
-        let facts = self.facts;
-        *self.has_opaque_call[block.index()].get_or_insert_with(|| {
+    /// Whether the block is an error block in any region that can avoid it.
+    pub(super) fn may_be_rare(&mut self, block: BlockId) -> bool {
+        let (facts, is_rotated) = (self.facts, self.options.canonicalizes());
+        *self.may_be_rare[block.index()].get_or_insert_with(|| {
+            // Rotation would make a loop's body its header.
+            let is_body = |id| {
+                let dominates =
+                    |latch| facts.budget.spend(1).is_some() && facts.dominators.dominates(block, latch);
+                is_rotated && facts.latches(id).all(dominates)
+            };
             let mut calls = facts.body.insts_of(block).filter(|(_, inst)| inst.op == Opcode::Call);
             calls.any(|(_, call)| effects::of_call(facts, call) == effects::Effect::Opaque)
+                && facts.loops.headed_by(block).is_none()
+                && !facts.loops.innermost(block).is_some_and(is_body)
         })
     }
 }
