@@ -17,6 +17,8 @@ mod loops;
 mod odds;
 mod post_dominators;
 mod region_tree;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use alias::{Aliasing, Tags};
 pub(crate) use budget::Budget;
