@@ -27,7 +27,7 @@ impl Evolution<'_, '_> {
             self.open_phis.push((id, self.provisional.len()));
         }
         let next = self.input(cycle.next)?;
-        let Some(step) = self.step(next, stand_in, cycle.id) else { return self.lagging(next, cycle) };
+        let Some(step) = self.step(next, stand_in, cycle) else { return self.lagging(next, cycle) };
         let start = self.input(cycle.start)?;
         let recurrence = self.algebra.recurrence(start, step, cycle.id);
         self.note_no_wrap(Value::Inst(id), cycle, recurrence);
@@ -56,9 +56,9 @@ impl Evolution<'_, '_> {
     }
 
     /// What `next` adds to the phi, if that is invariant or itself a recurrence of the loop.
-    fn step(&mut self, next: Expr, phi: Expr, id: LoopId) -> Option<Expr> {
-        let algebra = &mut self.algebra;
-        if next == phi {
+    fn step(&mut self, next: Expr, phi: Expr, cycle: Cycle) -> Option<Expr> {
+        let (algebra, id) = (&mut self.algebra, cycle.id);
+        if next == phi && self.facts.inst(cycle.next.value)?.op == Opcode::Add {
             return Some(algebra.constant(0, algebra.bits(phi)));
         }
         let mut terms = Operands::from_slice(algebra.operands(next));
