@@ -83,6 +83,7 @@ impl Args {
         let rows = |usual| self.limit.rows(self.format, if lists_all { usize::MAX } else { usual });
         let layout = Layout {
             lists_all,
+            list_flag: "--sites",
             counter_rows: rows(if diff.sites.is_some() { USUAL_COUNTERS } else { 3 * USUAL_COUNTERS }),
             site_rows: rows(USUAL_SITES),
             with_warnings: self.format == Format::Markdown,

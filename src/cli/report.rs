@@ -15,7 +15,7 @@ use crate::render::report::Report;
 use crate::render::{self, Format};
 use crate::run::FileError;
 
-/// A browser lays out a table of this many rows in well under a second.
+/// A browser's time to open the page grows with these rows.
 const USUAL_SITES: usize = 2000;
 const DIFF_COUNTERS: usize = 8;
 const DIFF_SITES: usize = 100;
@@ -56,9 +56,10 @@ impl Args {
             let mut diff = diff::diff([base, &run], &view, &[Key::Kind])?;
             diff.counters.keep_changes(0, 0.0);
             let layout = Layout {
-                lists_all: false,
-                counter_rows: DIFF_COUNTERS,
-                site_rows: DIFF_SITES,
+                lists_all: self.filters.all,
+                list_flag: "--all",
+                counter_rows: self.limit.rows(Format::Table, DIFF_COUNTERS),
+                site_rows: self.limit.rows(Format::Table, DIFF_SITES),
                 with_warnings: true,
             };
             changes = Some((path.display().to_string(), render::diff::page(&diff, &layout)));

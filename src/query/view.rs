@@ -95,6 +95,11 @@ impl Selection<'_> {
         if self.last_file.0 != row.site.file {
             self.last_file = (row.site.file, symbol::is_system_file(&self.run.strings[row.site.file]));
         }
-        self.last_file.1 && !self.view.with_system
+        // A loop that was inlined from an iterator or an algorithm is the user's own.
+        let is_users_loop = || {
+            row.callee == Sym::NONE
+                && self.run.strings.get(row.function).is_some_and(|name| !symbol::is_system_function(name))
+        };
+        self.last_file.1 && !self.view.with_system && !is_users_loop()
     }
 }

@@ -22,6 +22,8 @@ const EVIDENCE: usize = 10;
 pub(crate) struct Layout {
     /// List every change, and sum up none.
     pub(crate) lists_all: bool,
+    /// The flag that sets `lists_all`.
+    pub(crate) list_flag: &'static str,
     pub(crate) counter_rows: usize,
     pub(crate) site_rows: usize,
     /// Repeat the warnings, for a page that is read without standard error.
@@ -110,13 +112,14 @@ fn site_blocks(page: &mut Page, diff: &Diff, sites: &SiteDiff, layout: &Layout) 
         came_and_went.iter().map(|(topic, changes)| format!("{topic} {}", tally(changes))).collect();
     lines.extend(
         (!came_and_went.is_empty())
-            .then(|| format!("on one side only (--sites): {}", came_and_went.join("; "))),
+            .then(|| format!("on one side only ({}): {}", layout.list_flag, came_and_went.join("; "))),
     );
     let ambiguous = shown.iter().filter(|site| site.is_ambiguous).count();
     lines.extend((ambiguous > 0).then(|| {
         format!(
-            "{} could not be matched for sure, and may hide a change; --sites marks them with ?",
-            counted(ambiguous, "site")
+            "{} could not be matched for sure, and may hide a change; {} marks them with ?",
+            counted(ambiguous, "site"),
+            layout.list_flag
         )
     }));
     let unshown = [

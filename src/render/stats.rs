@@ -17,8 +17,6 @@ use crate::{Count, Outcome};
 pub(crate) fn page(groups: &Groups, with_zeros: bool, limit: usize) -> Page {
     let (rows, zeros): (Vec<_>, Vec<_>) =
         groups.rows.iter().partition(|(_, totals)| with_zeros || totals.count > 0);
-    // Where each site was decided once, the sites would only repeat the counts.
-    let has_sites = rows.iter().any(|(_, totals)| totals.sites.is_some_and(|sites| totals.count != sites));
     let shares = Shares::new(groups);
     let figures = ["count", "share", "sites", "hotness", "description"].map(str::to_owned);
     let mut sheet = Sheet::new(groups.keys.iter().map(Key::to_string).chain(figures));
@@ -28,7 +26,7 @@ pub(crate) fn page(groups: &Groups, with_zeros: bool, limit: usize) -> Page {
                 if totals.is_maximum { "max " } else { "" }.to_owned() + &grouped(totals.count),
             )),
             Cell::number(shares.of(labels, totals).map(|share| format!("{:.1}%", 100.0 * share))),
-            Cell::number(totals.sites.filter(|_| has_sites).map(grouped)),
+            Cell::number(totals.sites.map(grouped)),
             Cell::number(totals.hotness.map(grouped)),
             Cell::plain(&totals.description),
         ]));

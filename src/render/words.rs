@@ -7,8 +7,8 @@ use crate::query::site::Site;
 use crate::query::view::Hidden;
 use crate::run::{Place, Row, Run, Step, Sym, symbol};
 
-/// Longer names are cut in the middle. Templates make names of thousands of characters.
-const MAX_NAME: usize = 72;
+/// Longer names are shortened. Templates make names of thousands of characters.
+const MAX_NAME: usize = 60;
 
 /// `1234567` as `1,234,567`.
 pub(super) fn grouped(number: impl Display) -> String {
@@ -23,13 +23,36 @@ pub(crate) fn counted(number: impl Display, noun: &str) -> String {
     format!("{number} {noun}{}", if number == "1" { "" } else { "s" })
 }
 
+/// Demangled. A long name loses its template arguments, from the inside out, and then its start.
 pub(super) fn name(symbol: &str) -> String {
-    let name: Vec<_> = symbol::readable(symbol).chars().collect();
-    if name.len() <= MAX_NAME {
-        return name.into_iter().collect();
+    let full = symbol::readable(symbol);
+    let mut name: Vec<_> = full.chars().collect();
+    // Rust's `<T as Trait>::method` would say nothing without its outer brackets.
+    for depth in (usize::from(full.starts_with('<'))..3).rev() {
+        if name.len() > MAX_NAME {
+            name = elide_brackets(&name, depth);
+        }
     }
-    let (start, end) = (&name[..MAX_NAME / 2], &name[name.len() - MAX_NAME / 2 + 3..]);
-    start.iter().chain(&['.'; 3]).chain(end).collect()
+    let excess = name.len().saturating_sub(MAX_NAME);
+    if excess == 0 {
+        name.into_iter().collect()
+    } else {
+        ['.'; 3].iter().chain(&name[excess + 3..]).collect()
+    }
+}
+
+/// Empties the angle brackets that are inside `kept` others.
+fn elide_brackets(name: &[char], kept: usize) -> Vec<char> {
+    let (mut short, mut depth) = (Vec::new(), 0_usize);
+    for (index, &c) in name.iter().enumerate() {
+        let before = name[..index].iter().rev().skip_while(|c| "<>".contains(**c)).copied();
+        let is_operator = "<>".contains(c)
+            && (name[..index].ends_with(&['-']) || before.take(8).eq("operator".chars().rev()));
+        depth -= usize::from(c == '>' && !is_operator && depth > 0);
+        short.extend((depth <= kept).then_some(c));
+        depth += usize::from(c == '<' && !is_operator);
+    }
+    short
 }
 
 /// `file:line`, as far as it is known.
@@ -120,4 +143,21 @@ pub(super) fn hidden(hidden: Hidden, more: impl IntoIterator<Item = String>) -> 
 pub(super) fn cut(total: usize, limit: usize, noun: &str) -> Option<String> {
     (total > limit)
         .then(|| format!("first {} of {}; --limit 0 shows all", grouped(limit), counted(total, noun)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn long_names_lose_their_template_arguments_first() {
+        let string = "std::basic_string<char, std::char_traits<char>, std::allocator<char> >";
+        assert_eq!(name(&format!("{string}::operator<<")), "std::basic_string<>::operator<<");
+        assert_eq!(name("std::vector<int>::size"), "std::vector<int>::size");
+        assert_eq!(
+            name(&format!("<app::Reader<{string}> as core::Iterator>::next")),
+            "<app::Reader<> as core::Iterator>::next"
+        );
+        assert_eq!(name(&("a".repeat(99) + "::end")).len(), MAX_NAME);
+    }
 }

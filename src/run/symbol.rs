@@ -21,8 +21,17 @@ const CLONE_WORDS: [&str; 12] = [
 ];
 
 /// Folders of code that belongs to the toolchain or the system.
-const SYSTEM_PREFIXES: [&str; 5] =
-    ["/usr/include/", "/usr/lib/", "/rustc/", "/Library/Developer/", "/Applications/Xcode"];
+const SYSTEM_PREFIXES: [&str; 8] = [
+    "/usr/include/",
+    "/usr/lib/",
+    "/Library/Developer/",
+    "/Applications/Xcode",
+    "/rustc/",
+    "library/core/src/",
+    "library/alloc/src/",
+    "library/std/src/",
+];
+const SYSTEM_NAMESPACES: [&str; 4] = ["std::", "core::", "alloc::", "__"];
 const SYSTEM_PARTS: [&str; 5] = ["/include/c++/", "/lib/gcc/", "/lib/clang/", "/lib/rustlib/", "/rust/deps/"];
 
 /// The function that `symbol` is a copy of: `f` for `f.isra.0` or `f.llvm.123`.
@@ -49,6 +58,10 @@ pub(crate) fn readable(symbol: &str) -> Cow<'_, str> {
 
 /// A name that stays the same under another compiler version, and still tells overloads apart.
 pub(crate) fn stable(symbol: &str) -> Cow<'_, str> {
+    // GCC names a unit's initialiser after the path of its source.
+    if let Some((start, _)) = symbol.split_once(" for ").filter(|_| symbol.starts_with("(static ")) {
+        return start.into();
+    }
     let name = original(symbol);
     let Some(text) = demangle(name, &DemangleOptions::new().no_return_type()) else { return name.into() };
     // libc++ tags its functions with its version, as in `size[abi:ne190107]`.
@@ -90,6 +103,14 @@ pub(crate) fn base_name(path: &str) -> &str {
 pub(crate) fn is_system_file(path: &str) -> bool {
     SYSTEM_PREFIXES.iter().any(|prefix| path.starts_with(prefix))
         || SYSTEM_PARTS.iter().any(|part| path.contains(part))
+}
+
+pub(crate) fn is_system_function(symbol: &str) -> bool {
+    let name = readable(symbol);
+    // Before the name there may be GCC's return type, or the `<` of Rust's `<T as Trait>::method`.
+    [name.trim_start_matches(['<', '&']), &bare(symbol)]
+        .iter()
+        .any(|name| SYSTEM_NAMESPACES.iter().any(|start| name.starts_with(start)))
 }
 
 #[cfg(test)]

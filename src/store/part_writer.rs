@@ -44,6 +44,7 @@ const GROUP_ROWS: usize = 1 << 16;
 /// Values are handed to the encoder this many at a time, which keeps them in the cache.
 const BATCH_ROWS: usize = 1 << 12;
 
+type OfClass<'r> = &'r dyn Fn(&Class) -> Option<String>;
 type Counted<'r> = (&'r Row, &'r u64);
 
 pub(super) fn encode(run: &Run, rows: &[Counted]) -> Result<Vec<u8>> {
@@ -66,7 +67,7 @@ pub(super) fn encode(run: &Run, rows: &[Counted]) -> Result<Vec<u8>> {
 }
 
 fn write_group(run: &Run, group: &mut Group, texts: &mut [Option<ByteArray>]) -> Result<()> {
-    let of_class: [&dyn Fn(&Class) -> Option<String>; 9] = [
+    let of_class: [OfClass; 9] = [
         &|class| Some(run[class.origin].to_string()),
         &|class| Some(run[class.origin].family.to_string()),
         &|class| Some(class.pass.clone()),

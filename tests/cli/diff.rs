@@ -47,6 +47,15 @@ fn rust_hashes_and_renamed_kinds_are_no_change() {
 }
 
 #[test]
+fn a_changed_signature_or_source_path_in_a_name_is_no_change() {
+    let side = |callee, folder| {
+        let initialiser = format!("(static initializers for {folder}/u.cc)");
+        [call(true, "u.cc:4:1", "f", callee), call(true, "u.cc:9:1", &initialiser, "g")]
+    };
+    assert_eq!(changes(&side("_Z4areai", "/a"), &side("_Z4areal", "/b")), [""; 0]);
+}
+
+#[test]
 fn an_unsure_match_is_marked_and_is_no_flip() {
     let fixed = |line| call(true, &format!("u.c:{line}:1"), "f", &format!("h{line}"));
     let old = [fixed(5), call(true, "u.c:10:3", "f", "g"), fixed(20), fixed(30)];

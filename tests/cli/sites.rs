@@ -67,6 +67,16 @@ fn hotness_is_summed_once_for_each_site() {
 }
 
 #[test]
+fn a_library_loop_in_the_users_function_is_shown() {
+    let in_function =
+        |name| remark("Passed loop-vectorize Vectorized", "library/core/src/iter/range.rs:1:1", name, &[]);
+    let sandbox = Sandbox::new();
+    sandbox.write("a.opt.yaml", in_function("_RNvCs1_3app5total") + &in_function("_RNvCs1_4core4fold"));
+    let table = sandbox.ok("query a.opt.yaml");
+    assert!(table.contains("app::total") && !table.contains("core::fold"), "{table}");
+}
+
+#[test]
 fn the_table_says_what_it_hides_and_shows_what_is_asked_for() {
     let sandbox = Sandbox::new();
     let gvn = remark("Missed gvn LoadClobbered", "a.c:2:1", "f", &[]);

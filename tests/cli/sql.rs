@@ -2,12 +2,18 @@
 
 use serde_json::Value;
 
-use crate::sandbox::{Sandbox, finish, repository, rows};
+use crate::sandbox::{Sandbox, finish, remark, repository, rows};
 
 #[test]
 #[ignore = "needs duckdb"]
 fn duckdb_agrees_with_optstat() {
     let sandbox = Sandbox::new();
+    for (side, kind) in [("old", "LoopContainsSwitch"), ("new", "LoopContainsUnsupportedSwitch")] {
+        sandbox.write(
+            format!("{side}/renamed.opt.yaml"),
+            remark(&format!("Analysis loop-vectorize {kind}"), "r.c:1:1", "f", &[]),
+        );
+    }
     sandbox.ok("import old gcc -o runs/old");
     sandbox.ok("import new gcc -o runs/new");
     // The same unit names on both sides.

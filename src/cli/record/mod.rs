@@ -104,6 +104,7 @@ impl Args {
         sources::store_each(&inputs, &mut writer)?;
         let run = writer.finish()?;
         sources::warn(&run);
+        output::warn(rustc::blind_spot(jobs));
         let extras = [
             (links > 0).then(|| counted(links, "link-time job") + " too"),
             (probes > 0).then(|| format!("left out {}", counted(probes, "configure probe"))),

@@ -85,6 +85,20 @@ pub(super) fn compile(call: &Call) -> io::Result<u8> {
     Err(rustc.env("RUSTC_BOOTSTRAP", "1").exec())
 }
 
+/// A warning if every crate was optimised through ThinLTO, as cargo's release profile does by default.
+pub(super) fn blind_spot(jobs: &[Job]) -> Option<&'static str> {
+    let mut crates = jobs.iter().filter(|job| job.compiler == "rustc" && job.skipped.is_none()).peekable();
+    let has = |job: &Job, options: &[&str]| job.options.iter().any(|option| options.contains(&&**option));
+    let is_seen_whole = |job: &Job| {
+        !has(job, &["-Clto=thin"])
+            && has(job, &["-Ccodegen-units=1", "-Clto", "-Clto=fat", "-Clto=yes", "-Clto=off"])
+    };
+    (crates.peek().is_some() && !crates.any(is_seen_whole)).then_some(
+        "rustc reports nothing from its ThinLTO stage, where it vectorises and inlines across codegen units; \
+         to see those, build with codegen-units = 1 or lto = \"fat\"",
+    )
+}
+
 /// The crate that this call generates code for, unless it only answers a question or probes a feature.
 fn crate_name(words: &[String]) -> Option<String> {
     let emit = words.iter().find_map(|word| word.strip_prefix("--emit=")).or(value_of(words, "--emit"));

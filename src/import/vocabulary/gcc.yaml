@@ -216,9 +216,11 @@
 
 - topic: loop-distribute
   passes: [ldist]
+  role: analysis
   kinds:
   - name: Distributed
     outcome: accepted
+    role: verdict
     text: 'distributed: split to (?<Loops>\d+) loops and (?<Calls>\d+) library calls'
     about: The loop was split, or became a memset or memcpy
 
@@ -236,3 +238,17 @@
     category: trip-count
     text: ends up with assumptions
     about: The trip count is known only if the counter does not wrap
+
+- topic: devirtualize
+  passes: [devirt]
+  kinds:
+  - {name: Speculated, outcome: accepted, text: ^speculatively devirtualizing, about: A virtual call tests for its likely target}
+  - {name: Devirtualized, outcome: accepted, text: ^devirtualizing, about: A virtual call became direct}
+
+- topic: icf
+  passes: [icf]
+  role: analysis
+  kinds:
+  - {name: Equal, outcome: note, text: ^Semantic equality hit, about: Two functions or variables are the same}
+  - {name: SymbolNames, outcome: note, text: ^Assembler symbol names, about: The symbols of two that are the same}
+  - {name: Unified, outcome: accepted, text: ^Unified, about: One of two equal definitions now stands for both}

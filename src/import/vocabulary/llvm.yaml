@@ -17,7 +17,7 @@
     category: no-definition
     text: '^(?<Callee>.+?) will not be inlined into (?<Caller>.+?) because its definition is unavailable'
     about: The callee's body is in another unit
-    cure: Build with -flto, or define the callee in a header.
+    cure: Use link-time optimisation, or define the callee in a header (in Rust, mark it inline).
   - name: TooCostly
     category: too-costly
     text: "^'(?<Callee>.+?)' not inlined into '(?<Caller>.+?)' because too costly.*\\(cost=(?<Cost>-?\\d+), threshold=(?<Threshold>-?\\d+)"
@@ -519,3 +519,17 @@
   kinds:
   - {name: Invariant, outcome: accepted, text: because it is invariant, about: A loop without effect was deleted}
   - {name: NeverExecutes, outcome: accepted, text: never executes, about: A loop that never runs was deleted}
+
+- topic: argpromotion
+  passes: [argpromotion]
+  role: analysis
+  kinds:
+  - {name: ArgumentPromoted, outcome: accepted, text: ^promoting argument, about: A pointer argument is now passed by value}
+  - {name: ArgumentRemoved, outcome: accepted, text: ^eliminating argument, about: An unused pointer argument was removed}
+
+- topic: deadargelim
+  passes: [deadargelim]
+  role: analysis
+  kinds:
+  - {name: ArgumentRemoved, outcome: accepted, text: ^eliminating argument, about: An unused argument was removed}
+  - {name: ReturnValueRemoved, outcome: accepted, text: ^removing return value, about: An unused result was removed}

@@ -211,8 +211,16 @@ impl From<String> for Pattern {
 
 /// A stable name for a text that no table knows: its first words, without numbers or symbols.
 pub(super) fn name_from_text(text: &str) -> String {
-    let words =
-        text.split(|c: char| c.is_whitespace() || ",.:;()-".contains(c)).map(|word| word.replace('\'', ""));
+    // After a colon or an "in", GCC tends to name a function in plain words.
+    let end = [": ", " in "]
+        .iter()
+        .filter_map(|mark| {
+            text.match_indices(mark).map(|(at, _)| at).find(|&at| text[..at].matches(' ').count() >= 2)
+        })
+        .min();
+    let words = text[..end.unwrap_or(text.len())]
+        .split(|c: char| c.is_whitespace() || ",.:;()-".contains(c))
+        .map(|word| word.replace('\'', ""));
     let words = words.filter(|word| !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_alphabetic()));
     let name: String =
         words.take(NAME_WORDS).map(|word| word[..1].to_ascii_uppercase() + &word[1..]).collect();
@@ -248,6 +256,7 @@ mod tests {
 
     #[test]
     fn an_unknown_text_is_named_without_its_numbers() {
-        assert_eq!(name_from_text("can't peel 12 iterations of x_3: too big"), "CantPeelIterationsOfTooBig");
+        assert_eq!(name_from_text("can't peel 12 iterations of x_3: too big"), "CantPeelIterationsOf");
+        assert_eq!(name_from_text("not vectorized: odd stride in void f()"), "NotVectorizedOddStride");
     }
 }

@@ -2,6 +2,7 @@
 
 pub(crate) mod counters;
 pub(crate) mod gate;
+mod identity;
 mod matching;
 mod shifts;
 pub(crate) mod sites;
