@@ -22,7 +22,7 @@ fn claims(file: &Candidate) -> bool {
     let is_cargo_json = || head.starts_with("{\"reason\":") || head.starts_with("{\"$message_type\":");
     let is_records = [".stats", ".statistics", ".log"].iter().any(|ending| file.name.ends_with(ending))
         || (file.name.ends_with(".json") && (statistics::starts_json(&head) || is_cargo_json()));
-    (file.named || is_records) && !head.contains('\0')
+    file.named || is_records
 }
 
 fn read(input: &Input, needs: &Needs) -> Result<Run, FileError> {
@@ -44,8 +44,11 @@ fn read(input: &Input, needs: &Needs) -> Result<Run, FileError> {
         let line = String::from_utf8_lossy(&bytes);
         let line = COLOUR.replace_all(&line, "");
         is_disabled |= line.contains("Statistics are disabled");
-        if !remarks.line(number, &line) {
-            statistics.line(number, &line).map_err(|error| FileError::at(&input.path, number, error))?;
+        // A progress line ends in a bare carriage return.
+        for line in line.split_inclusive('\r').filter(|part| *part != "\n" || line.len() == 1) {
+            if !remarks.line(number, line) {
+                statistics.line(number, line).map_err(|error| FileError::at(&input.path, number, error))?;
+            }
         }
     }
     let (mut run, mut skipped) = statistics.finish().map_err(FileError::of(&input.path))?;

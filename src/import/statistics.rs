@@ -67,6 +67,8 @@ impl<'n> Statistics<'n> {
         } else if let Some(row) = GCC_LINE.captures(text) {
             let function = row.get(3).map_or("", |function| function.as_str());
             self.add(number, Family::Gcc, [&row[1], &row[2], function], &row[4])?;
+        } else if self.is_gcc_dump() && text.starts_with(|c: char| c.is_ascii_digit()) {
+            self.skipped.push((number, "skipped a line that is cut, or is no counter".to_owned()));
         }
         Ok(())
     }
@@ -75,6 +77,10 @@ impl<'n> Statistics<'n> {
     pub(super) fn finish(mut self) -> Result<(Run, Vec<(usize, String)>), CountError> {
         self.close_json()?;
         Ok((self.run, self.skipped))
+    }
+
+    fn is_gcc_dump(&self) -> bool {
+        self.input.path.extension().is_some_and(|ending| ending == "statistics")
     }
 
     fn close_json(&mut self) -> Result<(), CountError> {

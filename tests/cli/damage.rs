@@ -69,6 +69,11 @@ fn cut_statistics_lose_the_number_that_may_lack_digits() {
     sandbox.write("a.stats", "{\n\t\"gvn.NumA\": 12,\n\t\"gvn.NumB\": 34");
     assert_eq!(sandbox.rows("stats a.stats", "counters", "kind count"), ["NumA 12"]);
     sandbox.says("stats a.stats", 0, "a.stats:3: ");
+    sandbox.write("a.statistics", "26 ssa \"removed\" \"f\" 1\n26 ssa \"rem").says(
+        "stats a.statistics",
+        0,
+        "a.statistics:2: skipped",
+    );
 }
 
 #[test]

@@ -125,6 +125,7 @@ fn the_way_a_file_was_saved_changes_nothing() {
         let saved = [
             text.replace('\n', "\r\n"),
             format!("\u{feff}{text}"),
+            format!("Building 1/2\r{text}"),
             format!("\nmake: Entering\n{text}\n\nmake: Leaving\n"),
         ];
         for variant in saved.map(String::into_bytes).into_iter().chain([utf16]) {
