@@ -29,7 +29,6 @@ extern crate self as optstat;
 #[cfg(feature = "passes")]
 mod analysis;
 #[cfg(feature = "cli")]
-#[doc(hidden)]
 pub mod cli;
 mod count;
 mod dump;

@@ -1,4 +1,6 @@
-//! The command line: arguments, progress and exit codes. Each command is one file and one line here.
+//! The command line, for a program that wants to run it in its own process.
+
+// Each command is one file, with a variant and an arm here.
 
 mod check;
 mod diff;
@@ -73,7 +75,7 @@ enum Exit {
     Build(u8),
 }
 
-/// The `optstat` binary.
+/// The `optstat` binary: runs this process's own command line.
 pub fn main() -> ExitCode {
     #[cfg(unix)]
     if let Some(status) = record::run_as_shim() {
@@ -83,6 +85,12 @@ pub fn main() -> ExitCode {
 }
 
 /// Runs one command line, the program's name first, and returns its exit status.
+///
+/// `record` puts this very executable in the compilers' place, so it works only through [`main`].
+///
+/// ```
+/// assert_eq!(optstat::cli::run(["optstat", "kinds", "TooCostly"]), 0);
+/// ```
 pub fn run(words: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
     let command = match Cli::try_parse_from(words) {
         Ok(cli) => cli.command,

@@ -10,7 +10,7 @@ use super::runs::Runs;
 use super::{Exit, output, sources, stats, units};
 use crate::Scope;
 use crate::passes::{Config, Pipeline};
-use crate::run::{FileError, Origin, Run};
+use crate::run::{FileError, Origin, Run, replace_file};
 use crate::store::Writer;
 
 /// Run our passes over LLVM IR, and print how often each reason fired
@@ -84,7 +84,7 @@ impl Args {
     fn config(&self) -> anyhow::Result<Config> {
         let mut config = Config::default();
         if let Some(path) = &self.config {
-            let text = std::fs::read_to_string(path).map_err(FileError::of(path))?;
+            let text = crate::import::read_text(path)?;
             config = Config::from_yaml(&text)
                 .map_err(|error| FileError { line: error.line, ..FileError::new(path, error.cause) })?;
         }
@@ -108,7 +108,7 @@ fn optimise(
     let output = scope
         .enter(|| if emit.is_some() { pipeline.rewrite(&unit, ir) } else { pipeline.analyse(&unit, ir) })?;
     if let (Some(emit), Some(ir)) = (emit, output.ir) {
-        units::write(emit, ir.as_bytes())?;
+        replace_file(emit, ir.as_bytes())?;
     }
     let mut run = Run::default();
     run.add_passes(origin, &unit, &scope.snapshot(), &scope.take_decisions())?;

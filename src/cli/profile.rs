@@ -6,6 +6,7 @@ use super::flags::{FORMATS, one_of};
 use super::runs::Runs;
 use super::{Exit, output, units};
 use crate::render::{self, Format};
+use crate::run::replace_file;
 
 /// Work with execution profiles
 #[derive(clap::Args)]
@@ -43,7 +44,7 @@ impl Args {
         // Nothing is written until every unit has been found sound.
         let rescaled = runs.rescale(&files)?;
         for (path, (_, unit)) in outputs.iter().zip(&rescaled) {
-            units::write(path, &unit.bytes)?;
+            replace_file(path, &unit.bytes)?;
         }
         let names = files.iter().map(|file| file.display().to_string());
         let rows: Vec<_> =

@@ -13,7 +13,7 @@ use crate::query::{diff, names, site};
 use crate::render::diff::Layout;
 use crate::render::report::Report;
 use crate::render::{self, Format};
-use crate::run::FileError;
+use crate::run::replace_file;
 
 /// A browser's time to open the page grows with these rows.
 const USUAL_SITES: usize = 2000;
@@ -80,7 +80,7 @@ impl Args {
         };
         let mut files = self.root.files(&run, &self.source);
         let html = report.into_html(&mut |row| files.of(row))?;
-        crate::run::replace_file(&self.output, &html).map_err(FileError::of(&self.output))?;
+        replace_file(&self.output, html.as_bytes())?;
         output::say(format_args!("wrote {}", self.output.display()));
         Ok(Exit::Done)
     }

@@ -1,7 +1,7 @@
 //! The files that `opt` and `profile merge` take in and write out. An input is never written to.
 
 use std::collections::HashMap;
-use std::io::{ErrorKind, Write};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
@@ -77,17 +77,4 @@ pub(super) fn destinations(inputs: &[PathBuf], folder: &Path) -> anyhow::Result<
         outputs.push(output);
     }
     Ok(outputs)
-}
-
-/// The file appears whole or not at all.
-pub(super) fn write(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
-    let attempt = || {
-        let folder = path.parent().unwrap_or(Path::new("."));
-        fs::create_dir_all(folder)?;
-        // Made as any other file is, so that it gets the usual permissions.
-        let mut file = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
-        file.write_all(bytes)?;
-        file.persist(path).map(drop).map_err(|error| error.error)
-    };
-    attempt().map_err(FileError::of(path))
 }

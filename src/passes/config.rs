@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_yaml::Value;
 
 use super::{inline, regions};
+use crate::run::yaml;
 
 /// The settings of all passes. `docs/passes.md` lists the keys.
 ///
@@ -42,6 +43,7 @@ impl Config {
     /// Reads a config file's text: a map for each pass.
     pub fn from_yaml(text: &str) -> Result<Self, ConfigError> {
         let text = text.trim_start_matches('\u{feff}');
+        yaml::check_limits(text).map_err(|(line, cause)| ConfigError { line: Some(line), cause })?;
         let document: Value = serde_yaml::from_str(text).map_err(|error| ConfigError {
             line: error.location().map(|at| at.line()),
             cause: error.to_string(),
@@ -62,6 +64,7 @@ impl Config {
     /// Sets one key, such as `inline.max-weight`, to a value written as YAML. After an error
     /// nothing has changed.
     pub fn set(&mut self, key: &str, value: &str) -> Result<(), ConfigError> {
+        yaml::check_limits(value).map_err(|(_, cause)| ConfigError::new(cause))?;
         let value = serde_yaml::from_str(value).unwrap_or_else(|_| value.into());
         self.set_value(key, value).map_err(ConfigError::new)
     }

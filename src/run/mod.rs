@@ -5,6 +5,7 @@
 mod error;
 mod manifest;
 mod origin;
+mod replace;
 mod snapshot;
 pub(crate) mod yaml;
 
@@ -22,6 +23,7 @@ pub(crate) mod symbol;
 mod table;
 
 pub use error::FileError;
+pub(crate) use replace::replace_file;
 
 #[cfg(feature = "cli")]
 pub(crate) use {
@@ -29,6 +31,5 @@ pub(crate) use {
     manifest::{FORMAT_KEY, Manifest, Part},
     origin::{Family, Origin, Role, Unit},
     row::{Arg, Place, Row, Step, Strings, Sym},
-    snapshot::replace_file,
     table::{Class, ClassId, OriginId, Run, UnitId},
 };

@@ -1,17 +1,16 @@
 //! A registry snapshot as a file: a manifest with one origin and no decisions.
 
-use std::io::{self, Write};
 use std::path::Path;
 
-use super::FileError;
 use super::manifest::{Entry, Manifest, Section};
 use super::origin::{Family, Origin, Role};
+use super::{FileError, replace_file};
 use crate::{Count, Counter, Snapshot};
 
 impl Snapshot {
     /// Saves the counters as YAML that every `optstat` command reads.
     ///
-    /// The file is replaced in one step, so a crash leaves the previous one. It names the running
+    /// The file is replaced in one step, so a program that dies leaves the previous one. It names the running
     /// program as the compiler.
     ///
     /// ```
@@ -32,7 +31,7 @@ impl Snapshot {
             counters: self.counters().iter().map(Entry::from).collect(),
         };
         let text = Manifest::new(vec![section]).to_yaml().map_err(FileError::of(path))?;
-        replace_file(path, &text).map_err(FileError::of(path))
+        replace_file(path, text.as_bytes())
     }
 
     /// Reads what [`save`](Self::save) wrote, or the counters of any `run.yaml` of one origin.
@@ -47,20 +46,6 @@ impl Snapshot {
             sum.checked_add(&Self::from_counters(vec![entry.into()])).map_err(FileError::of(path))
         })
     }
-}
-
-/// Writes a file in one step: a reader finds the old text or the new.
-pub(crate) fn replace_file(path: &Path, text: &str) -> io::Result<()> {
-    // Renaming over a device or a pipe, such as /dev/stdout, would remove it.
-    if path.metadata().is_ok_and(|found| !found.is_file()) {
-        return std::fs::write(path, text);
-    }
-    let folder = path.parent().unwrap_or(Path::new("."));
-    let mut file = tempfile::Builder::new().make_in(folder, |name| std::fs::File::create_new(name))?;
-    file.write_all(text.as_bytes())?;
-    file.as_file().sync_all()?;
-    file.persist(path)?;
-    Ok(())
 }
 
 impl From<&Counter> for Entry {

@@ -31,7 +31,8 @@ pub(crate) fn parse<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T, F
     })
 }
 
-fn check_limits(text: &str) -> Result<(), (usize, String)> {
+/// Refuses, with its line, a text that would cost the parser far more than its size.
+pub(crate) fn check_limits(text: &str) -> Result<(), (usize, String)> {
     let names_after = |line, sigil| {
         let name = |rest: &'_ str| rest.find(|c: char| c.is_whitespace() || ",[]{}".contains(c));
         str::split(line, sigil).skip(1).map(move |rest: &str| &rest[..name(rest).unwrap_or(rest.len())])

@@ -61,7 +61,8 @@ impl Spool {
     /// Gives `job` a folder for its records. It is noted first, so that a killed compiler is still known.
     pub(super) fn open(&self, job: Job) -> io::Result<Job> {
         let job = Job { folder: TempDir::new_in(self.root.join("jobs"))?.keep(), ..job };
-        crate::run::replace_file(&job.folder.join(JOB_FILE), &serde_json::to_string(&job)?)?;
+        crate::run::replace_file(&job.folder.join(JOB_FILE), &serde_json::to_vec(&job)?)
+            .map_err(io::Error::other)?;
         Ok(job)
     }
 
