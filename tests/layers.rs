@@ -15,6 +15,9 @@ fn layers() -> Vec<String> {
 
 /// The code of a module's files, without comments and unit tests.
 fn code(path: &Path) -> String {
+    if path.file_stem().is_some_and(|name| name == "tests") {
+        return String::new();
+    }
     if path.is_dir() {
         return fs::read_dir(path).unwrap().map(|entry| code(&entry.unwrap().path())).collect();
     }

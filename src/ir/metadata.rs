@@ -51,6 +51,7 @@ impl<'a> Metadata<'a> {
     }
 
     /// The source's nodes.
+    #[cfg(feature = "cli")]
     pub(crate) fn ids(&self) -> impl Iterator<Item = MetaId> {
         self.nodes.iter().map(|node| node.0)
     }

@@ -29,6 +29,7 @@ pub(crate) use inst::{Flags, HOLE, Inst, InstId, Opcode, Operand, Predicate};
 pub(crate) use metadata::{Attachments, MetaId, Metadata};
 pub(crate) use module::{GlobalId, GlobalKind, Module, Source};
 pub(crate) use names::{Name, Names};
+#[cfg(feature = "cli")]
 pub(crate) use prof::ProfileCount;
 pub(crate) use types::{Type, TypeId};
 pub(crate) use value::{Constant, ConstantId, Value};

@@ -6,7 +6,6 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::attributes::Attribute;
-use super::error::Fault;
 use super::intern::Interner;
 use super::layout::DataLayout;
 use super::types::Types;
@@ -37,8 +36,9 @@ impl<'t> Source<'t> {
     }
 
     /// An error about `part`, which is a slice of the text.
+    #[cfg(feature = "cli")]
     pub(crate) fn error(&self, part: &str, cause: String) -> IrError {
-        Fault::at(self.span(part).start, cause).locate(self.name, self.text)
+        super::error::Fault::at(self.span(part).start, cause).locate(self.name, self.text)
     }
 
     /// Keeps `text` for as long as the module lives.
