@@ -39,6 +39,9 @@ pub(crate) fn check_limits(text: &str) -> Result<(), (usize, String)> {
     };
     let (mut anchors, mut aliases, mut depth) = (HashSet::new(), 0, 0_usize);
     for (line, number) in text.lines().zip(1..) {
+        if depth == 0 && ends_in_scalar(line) {
+            continue;
+        }
         anchors.extend(names_after(line, '&').filter(|name| !name.is_empty()));
         aliases += names_after(line, '*').filter(|name| anchors.contains(name)).count();
         if aliases > MAX_ALIASES {
@@ -56,6 +59,18 @@ pub(crate) fn check_limits(text: &str) -> Result<(), (usize, String)> {
         }
     }
     Ok(())
+}
+
+/// Whether the line is `key: text` or `- text`, so that a bracket or a star in it is only text.
+fn ends_in_scalar(line: &str) -> bool {
+    let is_key = |word: &str| word.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '-');
+    let node = line.trim_start_matches([' ', '-']);
+    let value = node.split_once(": ").filter(|(key, _)| is_key(key)).map_or(node, |(_, value)| value).trim();
+    // Text that is not quoted holds no `: `.
+    let is_quoted = |quote: char| value.starts_with(quote) && value.ends_with(quote);
+    is_quoted('\'')
+        || is_quoted('"')
+        || !(value.contains(": ") || value.starts_with(['[', '{', '&', '*', '!', '?']))
 }
 
 /// For `#[serde(with)]`: a value stored as the word that it displays as.
@@ -93,8 +108,10 @@ mod tests {
     }
 
     #[test]
-    fn stars_in_text_are_no_aliases() {
-        let text = "- 'a & b *c'\n".repeat(20);
-        assert_eq!(parse::<Vec<String>>(Path::new("x.yaml"), &text).unwrap().len(), 20);
+    fn brackets_and_stars_in_text_are_only_text() {
+        let texts = ["-DREF(T &x, T *x)", "a.yaml:3: skipped `{ File: a.c`", "[draft.c", "say \"[\"\t"];
+        let lists = vec![texts.map(String::from); 200];
+        let text = serde_yaml::to_string(&lists).unwrap();
+        assert_eq!(parse::<Vec<[String; 4]>>(Path::new("x.yaml"), &text).unwrap(), lists);
     }
 }
