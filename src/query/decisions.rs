@@ -12,8 +12,8 @@ use crate::run::{Arg, Family, Role, Row, Run};
 const COST_AND_LIMIT: [(&str, &str); 2] = [("Cost", "Threshold"), ("weight", "limit")];
 
 /// Arguments that name the site or repeat the kind, and say nothing more about the decision.
-const SITE_ARGS: [&str; 9] =
-    ["Callee", "Caller", "Function", "Line", "Column", "Disc", "Reason", "entry", "exit"];
+const SITE_ARGS: [&str; 10] =
+    ["Callee", "Caller", "Function", "Line", "Column", "Disc", "Reason", "entry", "exit", "instruction"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, VariantArray, IntoStaticStr)]
 #[strum(serialize_all = "kebab-case", ascii_case_insensitive)]

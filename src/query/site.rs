@@ -67,7 +67,7 @@ fn verdict<'r>(run: &Run, history: &[&'r Row]) -> &'r Row {
     if let Some(accepted) = history.iter().find(|row| run[row.class].outcome == Outcome::Accepted) {
         return accepted;
     }
-    if first.callee == Sym::NONE {
+    if first.site_callee() == Sym::NONE {
         return first;
     }
     let mut kinds = SmallVec::<[ClassId; 4]>::new();
@@ -96,7 +96,7 @@ impl<'r> Site<'r> {
     /// The decisions that stand: for a rejected loop or region, one for each kind of reason.
     pub(crate) fn reasons(&self, run: &Run) -> SmallVec<[&'r Row; 2]> {
         let mut reasons: SmallVec<[&Row; 2]> = smallvec![self.verdict];
-        if self.verdict.callee == Sym::NONE && !self.is_accepted(run) {
+        if self.verdict.site_callee() == Sym::NONE && !self.is_accepted(run) {
             for row in &self.history {
                 if reasons.iter().all(|known| known.class != row.class) {
                     reasons.push(row);
@@ -134,7 +134,7 @@ impl<'r> Keys<'r> {
 
     fn of(&mut self, row: &Row) -> Option<Key> {
         let subject = self.subjects[row.class.index()]?;
-        let (function, callee) = (self.original(row.function), self.original(row.callee));
+        let (function, callee) = (self.original(row.function), self.original(row.site_callee()));
         Some(Key { subject, function, callee, place: row.site, region: row.region })
     }
 

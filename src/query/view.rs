@@ -97,7 +97,7 @@ impl Selection<'_> {
         }
         // A loop that was inlined from an iterator or an algorithm is the user's own.
         let is_users_loop = || {
-            row.callee == Sym::NONE
+            row.site_callee() == Sym::NONE
                 && self.run.strings.get(row.function).is_some_and(|name| !symbol::is_system_function(name))
         };
         self.last_file.1 && !self.view.with_system && !is_users_loop()

@@ -46,7 +46,9 @@ pub(crate) fn ask<'r>(run: &'r Run, target: &Target, everything: bool) -> Answer
     }
     sites.sort_by_key(|site| {
         let place = site.verdict.site;
-        (std::cmp::Reverse(site.hotness()), &run.strings[place.file], place.line, place.column)
+        // A column also finds the regions that the call there spoils.
+        let is_around = target.column.is_some_and(|column| column != place.column);
+        (is_around, std::cmp::Reverse(site.hotness()), &run.strings[place.file], place.line, place.column)
     });
     sites.dedup_by(|a, b| a.history == b.history);
     let catalog = catalog::all();

@@ -18,6 +18,8 @@ pub struct Decision {
     pub callee: Option<String>,
     /// Where the site is written in the source.
     pub location: Option<Location>,
+    /// Where the loop or region starts, if `location` is a fault inside it.
+    pub start: Option<Location>,
     /// The calls through which the site was inlined into `function`, innermost first.
     pub chain: Vec<Frame>,
     /// The figures and names behind the decision, in order. Keys may repeat.
@@ -58,6 +60,7 @@ impl Decision {
             function: None,
             callee: None,
             location: None,
+            start: None,
             chain: Vec::new(),
             args: Vec::new(),
             message: None,

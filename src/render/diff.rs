@@ -69,7 +69,7 @@ fn site_blocks(page: &mut Page, diff: &Diff, sites: &SiteDiff, layout: &Layout) 
             changed.change,
             run[site.verdict.class].topic.clone(),
             site.is_accepted(run),
-            site.verdict.callee == Sym::NONE,
+            site.verdict.site_callee() == Sym::NONE,
         )
     };
     let mut sorts = BTreeMap::<_, Vec<_>>::new();

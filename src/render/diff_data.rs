@@ -44,7 +44,7 @@ fn changed_sites<'d, 'r>(
             pass: &run[row.class].pass,
             unit: &run[site.unit()].name,
             function: run.strings.get(row.function),
-            callee: run.strings.get(row.callee),
+            callee: run.strings.get(row.site_callee()),
             file: run.strings.get(row.site.file),
             line: Some(row.site.line).filter(|&line| line != 0),
             column: Some(row.site.column).filter(|&column| column != 0),

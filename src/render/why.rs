@@ -10,7 +10,7 @@ use super::words::{self, counted, grouped};
 use crate::query::decisions::Miss;
 use crate::query::site::Site;
 use crate::query::why::{Answer, Story, Target};
-use crate::run::{Row, Run};
+use crate::run::{Arg, Row, Run};
 
 /// Gives the text of the line that a site is on, if its source can be found.
 pub(crate) type SourceLine<'a> = &'a mut dyn FnMut(&Row) -> Option<String>;
@@ -88,8 +88,10 @@ fn tell(page: &mut Page, run: &Run, story: &Story, source: Option<String>) {
 }
 
 fn attempt_line(run: &Run, row: &Row) -> String {
+    let args: Vec<Arg> = run.strings.list(row.args);
     let notes = [
         (row.at != row.site).then(|| format!("at {}", words::place(run, row.at))),
+        args.into_iter().find(|arg| arg.key == "instruction").map(|arg| arg.value.into_owned()),
         Some(words::chain(run, row.chain)).filter(|chain| !chain.is_empty()),
         run[row.unit].link_time.then(|| "at link time".to_owned()),
         Some(run.rows[row]).filter(|&count| count > 1).map(|count| counted(count, "time")),

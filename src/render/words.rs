@@ -72,7 +72,7 @@ pub(super) fn place(run: &Run, place: Place) -> String {
 /// `callee into caller`, or the function that holds the loop or region.
 pub(super) fn subject(run: &Run, row: &Row) -> String {
     let function = name(&run.strings[row.function]);
-    match (run.strings.get(row.callee), run.strings.get(row.region)) {
+    match (run.strings.get(row.site_callee()), run.strings.get(row.region)) {
         (Some(callee), _) => format!("{} into {function}", name(callee)),
         (None, Some(region)) => format!("{function} ({region})"),
         (None, None) => function,
@@ -156,7 +156,7 @@ mod tests {
         assert_eq!(name("std::vector<int>::size"), "std::vector<int>::size");
         assert_eq!(
             name(&format!("<app::Reader<{string}> as core::Iterator>::next")),
-            "<app::Reader<> as core::Iterator>::next"
+            "<app::Reader<std::basic_string<>> as core::Iterator>::next"
         );
         assert_eq!(name(&("a".repeat(99) + "::end")).len(), MAX_NAME);
     }

@@ -32,12 +32,12 @@ impl Run {
         for decision in decisions {
             // A kind that the snapshot leaves out is left out of the run.
             let Some(&class) = classes.get(&(decision.kind.pass, decision.kind.name)) else { continue };
-            let at = decision.location.as_ref().map_or_else(Place::default, |at| Place {
-                file: self.strings.intern(&at.file),
-                line: at.line,
-                column: at.column,
+            let [at, start] = [&decision.location, &decision.start].map(|at| {
+                let at = at.as_ref()?;
+                Some(Place { file: self.strings.intern(&at.file), line: at.line, column: at.column })
             });
-            let row = self.describe(Row::new(unit, class, at), decision);
+            let row = Row::new(unit, class, at.unwrap_or_default());
+            let row = self.describe(Row { site: start.unwrap_or(row.at), ..row }, decision);
             self.push(row, 1);
         }
         Ok(())

@@ -75,6 +75,11 @@ impl Row {
         Self { unit, class, function, callee, at, site: at, region, chain, message, args, hotness: None }
     }
 
+    /// The callee, if the site is a call. A region that a call spoils is still that region.
+    pub(crate) fn site_callee(&self) -> Sym {
+        if self.region == Sym::NONE { self.callee } else { Sym::NONE }
+    }
+
     pub(super) fn syms_mut(&mut self) -> [&mut Sym; 8] {
         let Self { function, callee, at, site, region, chain, message, args, .. } = self;
         [function, callee, &mut at.file, &mut site.file, region, chain, message, args]

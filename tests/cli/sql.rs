@@ -40,7 +40,13 @@ fn duckdb_agrees_with_optstat() {
     let ours = sandbox.rows("diff runs/old runs/new", "counters", &format!("{kind} old new"));
     assert_eq!(rows(&ask("runs", "counter-diff"), &format!("{kind} old_count new_count")), ours);
 
-    let ours = sandbox.rows("diff llvm/old llvm/new", "sites", "change function callee line column");
-    assert!(ours.len() > 3);
-    assert_eq!(rows(&ask("llvm", "site-diff"), "change caller callee site_line site_column"), ours);
+    sandbox.write("image.ll", include_str!("../../examples/demo/image.ll"));
+    sandbox.ok("opt image.ll -o passes/old");
+    sandbox.ok("opt image.ll -o passes/new --set inline.max-weight=0.2");
+    for folder in ["llvm", "passes"] {
+        let diff = format!("diff {folder}/old {folder}/new");
+        let ours = sandbox.rows(&diff, "sites", "change function callee line column");
+        assert!(ours.len() > 3);
+        assert_eq!(rows(&ask(folder, "site-diff"), "change caller callee site_line site_column"), ours);
+    }
 }

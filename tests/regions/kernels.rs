@@ -45,7 +45,9 @@ fn diff_shows_that_inlining_gains_a_region() {
         ["old", "new"].map(|side| row[side].as_u64().unwrap())
     };
     assert_eq!([change("FuncCall"), change("Accepted")], [[2, 0], [0, 1]]);
-    assert!(diff["sites"].as_array().unwrap().iter().any(|site| site["function"] == "fade"));
+    let sites = diff["sites"].as_array().unwrap().iter();
+    let sites: Vec<_> = sites.map(|site| format!("{} {}", site["change"], site["line"])).collect();
+    assert_eq!(sites, [r#""gained" 8"#, r#""removed" 9"#]);
 }
 
 #[test]

@@ -67,6 +67,7 @@ impl<'f, 'a> Report<'f, 'a> {
 
     fn describe(&self, decision: &mut Decision, region: Region, fault: &Fault) {
         let name = self.place(decision, region, fault.inst);
+        decision.start = self.locate(self.facts.body.terminator_id(region.entry));
         let (inst, speller) = (&self.facts.body[fault.inst], self.speller());
         let (expression, sentence) = explain(fault, self.facts, speller);
         if let Some(callee) = self.facts.module.callee(inst) {

@@ -71,10 +71,10 @@ impl<'r> Namer<'r> {
             text: (unit, self.number(side, row.site.file, Way::File)),
             subject,
             function: self.number(side, row.function, symbols),
-            callee: self.number(side, row.callee, symbols),
+            callee: self.number(side, row.site_callee(), symbols),
             chain: self.number(side, if has_chains { row.chain } else { Sym::NONE }, Way::Chain),
         };
-        let identity = [row.function, row.callee, row.region].map(|sym| &run.strings[sym]);
+        let identity = [row.function, row.site_callee(), row.region].map(|sym| &run.strings[sym]);
         (
             key,
             Item {
@@ -91,7 +91,8 @@ impl<'r> Namer<'r> {
     /// `key`, without the functions' parameters and template arguments.
     pub(super) fn loosen(&mut self, side: usize, key: &GroupKey, item: &Item) -> GroupKey {
         let row = item.site.verdict;
-        let [function, callee] = [row.function, row.callee].map(|sym| self.number(side, sym, Way::Bare));
+        let [function, callee] =
+            [row.function, row.site_callee()].map(|sym| self.number(side, sym, Way::Bare));
         GroupKey { function, callee, ..*key }
     }
 
