@@ -112,9 +112,9 @@ fn each_example_in_an_explanation_gets_its_kind() {
             "LandingPad" => "keep-going=true error-blocks=false",
             _ => "keep-going=true process-unprofitable=true",
         };
-        // Two shapes show only once the front end's empty blocks are gone.
+        // A switch is a latch only once the front end's empty blocks are gone.
         let ir = match &*counter.kind {
-            "LoopHasNoExit" | "SwitchLatch" => pipe("opt-19 -S -passes=mem2reg,simplifycfg", &ir).0,
+            "SwitchLatch" => pipe("opt-19 -S -passes=mem2reg,simplifycfg", &ir).0,
             _ => ir,
         };
         if detect(&ir, Pipeline::DEFAULT_PASSES, options).count("regions", &counter.kind) == 0 {

@@ -227,11 +227,10 @@ kinds! {
         /// Most endless loops form no region at all, and so get no verdict.
         ///
         /// ```c
-        /// goto poll;
-        /// idle: B[0] = 0;
-        /// poll: if (mask[0] == 0) goto idle;
-        /// A[0] = 1;
-        /// goto idle;
+        /// for (;;) {
+        ///   if (mask[0] == 0) continue;
+        ///   A[0] = 1;
+        /// }
         /// ```
         ///
         /// Give the loop a bound, or move its body into a function.
