@@ -67,3 +67,9 @@ pub mod __private {
     pub use crate::registry::{Declaration, Group, Sealed};
     pub use {inventory, strum};
 }
+
+/// The Rust in the manual runs as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/embedding.md")]
+struct Manual;

@@ -1,24 +1,34 @@
-//! The manual is true: its commands are run, in a copy of `tests/fixtures`.
+//! The manual is true: its commands are run.
 //!
-//! In a `console` block, what follows a `$` line must be its output. An `sh` block must succeed.
+//! In a `console` block, what follows a `$` line must be its output. An `sh` block must succeed in
+//! `tests/fixtures/project`. A `bash` block is not run here: it installs, tests or measures this crate.
 //! `OPTSTAT_BLESS=1 cargo test --test cli docs` writes the present output into the pages.
 
 use crate::sandbox::{Sandbox, repository};
 
-const PAGES: [&str; 4] = ["querying", "recording", "run-format", "scale"];
+/// Each page, and the folder that its `console` blocks run in.
+const PAGES: [(&str, &str); 7] = [
+    ("README.md", "tests/fixtures"),
+    ("docs/passes.md", "examples/demo"),
+    ("docs/querying.md", "tests/fixtures"),
+    ("docs/recording.md", "tests/fixtures"),
+    ("docs/regions.md", "examples/demo"),
+    ("docs/run-format.md", "tests/fixtures"),
+    ("docs/scale.md", "tests/fixtures"),
+];
 const GENERATED: &str = "<!-- The rest is written by `OPTSTAT_BLESS=1 cargo test --test cli docs`. -->\n\n";
 
 fn page(name: &str) -> String {
-    std::fs::read_to_string(repository(&format!("docs/{name}.md"))).unwrap()
+    std::fs::read_to_string(repository(name)).unwrap()
 }
 
 fn hold(name: &str, current: &str) {
     if std::env::var_os("OPTSTAT_BLESS").is_some() {
-        std::fs::write(repository(&format!("docs/{name}.md")), current).unwrap();
+        std::fs::write(repository(name), current).unwrap();
     }
     let written = page(name);
     let differing = written.lines().zip(current.lines()).find(|(written, current)| written != current);
-    assert!(written == current, "docs/{name}.md is stale; run with OPTSTAT_BLESS=1\n{differing:#?}");
+    assert!(written == current, "{name} is stale; run with OPTSTAT_BLESS=1\n{differing:#?}");
 }
 
 /// `text`, with the body of each block in `language` passed through `replace`.
@@ -33,8 +43,8 @@ fn with_blocks(text: &str, language: &str, mut replace: impl FnMut(&str) -> Stri
 
 #[test]
 fn sessions_show_their_real_output() {
-    for name in PAGES {
-        let sandbox = Sandbox::new();
+    for (name, folder) in PAGES {
+        let sandbox = Sandbox::copy_of(folder);
         let replay = |line: &str| {
             Some(format!(
                 "{line}\n{}",
@@ -47,20 +57,25 @@ fn sessions_show_their_real_output() {
 
 #[test]
 fn the_kinds_are_all_listed() {
-    let (written, kinds) = (page("kinds"), Sandbox::new().ok("kinds --format markdown"));
-    hold("kinds", &format!("{}{GENERATED}{}\n", written.split_once(GENERATED).unwrap().0, kinds.trim_end()));
+    let (written, kinds) = (page("docs/kinds.md"), Sandbox::new().ok("kinds --format markdown"));
+    hold(
+        "docs/kinds.md",
+        &format!("{}{GENERATED}{}\n", written.split_once(GENERATED).unwrap().0, kinds.trim_end()),
+    );
 }
 
 #[test]
 #[ignore = "needs clang-19, clang-22, gcc, make, cmake, ninja, git and duckdb"]
 fn scripts_succeed() {
-    for name in PAGES {
+    for (name, _) in PAGES {
         let sandbox = Sandbox::new();
         sandbox.write("project/Cargo.toml", crate::record::MANIFEST);
-        std::os::unix::fs::symlink(repository("sql"), sandbox.path("project/sql")).unwrap();
+        for folder in ["examples", "sql"] {
+            std::os::unix::fs::symlink(repository(folder), sandbox.path("project").join(folder)).unwrap();
+        }
         with_blocks(&page(name), "sh", |script| {
             let done = sandbox.shell(&format!("cd project\n{script}"));
-            assert_eq!(done.status, 0, "docs/{name}.md:\n{script}\n{done:#?}");
+            assert_eq!(done.status, 0, "{name}:\n{script}\n{done:#?}");
             String::new()
         });
     }

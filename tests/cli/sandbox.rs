@@ -23,7 +23,11 @@ pub fn repository(path: &str) -> PathBuf {
 
 impl Sandbox {
     pub fn new() -> Self {
-        let (sandbox, fixtures) = (Self(tempfile::tempdir().unwrap()), repository("tests/fixtures"));
+        Self::copy_of("tests/fixtures")
+    }
+
+    pub fn copy_of(folder: &str) -> Self {
+        let (sandbox, fixtures) = (Self(tempfile::tempdir().unwrap()), repository(folder));
         for entry in
             walkdir::WalkDir::new(&fixtures).into_iter().map(Result::unwrap).filter(|e| e.path().is_file())
         {
