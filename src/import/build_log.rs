@@ -42,7 +42,8 @@ fn read(input: &Input, needs: &Needs) -> Result<Run, FileError> {
             _ => {}
         }
         let line = String::from_utf8_lossy(&bytes);
-        let line = COLOUR.replace_all(&line, "");
+        // A log that was copied from a CI service's page has no-break spaces.
+        let line = COLOUR.replace_all(&line, "").replace('\u{a0}', " ");
         is_disabled |= line.contains("Statistics are disabled");
         // A progress line ends in a bare carriage return.
         for line in line.split_inclusive('\r').filter(|part| *part != "\n" || line.len() == 1) {

@@ -19,7 +19,7 @@ fn pattern(source: &str) -> Regex {
     Regex::new(source).expect("a valid pattern")
 }
 static JSON_START: Lazy<Regex> = Lazy::new(|| pattern(r#"^\s*\{\s*"[^"]+\.[^"]+"\s*:\s*-?\d"#));
-static LLVM_LINE: Lazy<Regex> = Lazy::new(|| pattern(r"(?:^|\s)([0-9]+) (\S+) +- (.+)$"));
+static LLVM_LINE: Lazy<Regex> = Lazy::new(|| pattern(r"(?:^|\s)([0-9]+) (\S+) +\p{Pd} (.+)$"));
 static GCC_LINE: Lazy<Regex> = Lazy::new(|| pattern(r#"^[0-9]+ ([^"]+) "(.*?)"(?: "(.*)")? (\S+)$"#));
 /// A name or a description that starts like this is a maximum, unless it counts how often one was hit.
 static MAXIMUM: Lazy<Regex> =

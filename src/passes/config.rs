@@ -1,6 +1,7 @@
 //! The passes' settings: a preset, overridden by a file and by single keys, in any order.
 
 use std::fmt;
+use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use serde_yaml::Value;
@@ -42,12 +43,8 @@ pub(super) struct Settings {
 impl Config {
     /// Reads a config file's text: a map for each pass.
     pub fn from_yaml(text: &str) -> Result<Self, ConfigError> {
-        let text = text.trim_start_matches('\u{feff}');
-        yaml::check_limits(text).map_err(|(line, cause)| ConfigError { line: Some(line), cause })?;
-        let document: Value = serde_yaml::from_str(text).map_err(|error| ConfigError {
-            line: error.location().map(|at| at.line()),
-            cause: error.to_string(),
-        })?;
+        let document: Value = yaml::parse(Path::new(""), text)
+            .map_err(|error| ConfigError { line: error.line, cause: error.cause })?;
         if !document.is_mapping() && !document.is_null() {
             return Err(ConfigError { line: Some(1), cause: "expected a map such as `inline:`".into() });
         }

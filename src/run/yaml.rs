@@ -24,7 +24,13 @@ pub(crate) fn parse<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T, F
         match error.location() {
             Some(at) => {
                 let place = format!(" at line {} column {}", at.line(), at.column());
-                FileError::at(path, at.line(), cause.replacen(&place, "", 1))
+                let mut cause = cause.replace(&place, "");
+                // The parser does not say which character. It is a tab, or a fence pasted from Markdown.
+                if cause.contains("cannot start any token") {
+                    let found = text.get(at.index()..).and_then(|rest| rest.chars().next()).unwrap_or(' ');
+                    cause = format!("YAML allows no {found:?} here");
+                }
+                FileError::at(path, at.line(), cause)
             }
             None => FileError::new(path, cause),
         }

@@ -42,6 +42,8 @@ fn a_mistake_names_its_line_and_the_cure() {
         ),
         ("inline:\n  normal-size: [[2, 1], [1, 1]]", "line 2: inline.normal-size cannot be"),
         ("inline: [\n", "line 2: "),
+        ("# é\ninline:\n\tpreset: graal\n", "line 3: YAML allows no '\\t' here"),
+        ("```yaml\ninline:\n", "line 1: YAML allows no '`' here"),
         (&format!("\ninline: {}", "[".repeat(100_000)), "line 2: nested more than 128 deep"),
     ] {
         let error = Config::from_yaml(text).unwrap_err().to_string();

@@ -54,6 +54,9 @@ fn an_error_has_line_column_and_cause() {
     assert!(
         error("\ndefine void @f() {\n  ret").starts_with("a.ll:2:18: this function's `{` is never closed")
     );
+    assert!(
+        error("; a\rdeclare void @f()\r").starts_with("a.ll:1:4: this line ends in a bare carriage return")
+    );
     assert!(error("int main() {}").starts_with("a.ll:1:1: expected LLVM IR"));
 }
 

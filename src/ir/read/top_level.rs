@@ -34,6 +34,10 @@ pub(in crate::ir) fn module<'a>(source: &'a Source<'a>) -> Result<Module<'a>> {
     if let Some(at) = memchr(HOLE as u8, text.as_bytes()) {
         return Err(Fault::at(at, "a NUL byte: this is not IR as text. Compile with -S -emit-llvm"));
     }
+    // Such a file would be one long comment, and so an empty module.
+    if let Some(at) = text.lines().next().and_then(|line| line.trim_end().find('\r')) {
+        return Err(Fault::at(at, "this line ends in a bare carriage return. Save the file with LF or CRLF"));
+    }
     if u32::try_from(text.len()).is_err() {
         return Err(Fault::at(0, "a module of 4 GiB or more is too large. Split it with llvm-split"));
     }
