@@ -42,7 +42,7 @@ fn with_blocks(text: &str, language: &str, mut replace: impl FnMut(&str) -> Stri
 }
 
 #[test]
-fn sessions_show_their_real_output() {
+fn console_blocks_show_their_real_output() {
     for (name, folder) in PAGES {
         let sandbox = Sandbox::copy_of(folder);
         let replay = |line: &str| {
