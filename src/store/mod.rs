@@ -2,6 +2,7 @@
 //!
 //! A run appears whole or not at all, and a part is checked against its checksum before it is decoded.
 
+mod decoder;
 mod part_reader;
 mod part_writer;
 mod staging;

@@ -6,6 +6,7 @@ use parquet::errors::{ParquetError, Result};
 use parquet::file::reader::{FileReader, RowGroupReader, SerializedFileReader};
 use rustc_hash::FxHashMap;
 
+use super::decoder::guarded;
 use crate::run::{ClassId, Matcher, Needs, OriginId, Place, Row, Run, Strings, Sym, UnitId};
 
 /// The columns that together name a counter.
@@ -39,9 +40,9 @@ impl<'r> Reader<'r> {
     }
 
     pub(super) fn read(&mut self, bytes: Bytes) -> Result<()> {
-        let file = SerializedFileReader::new(bytes)?;
+        let file = guarded(|| SerializedFileReader::new(bytes))?;
         for index in 0..file.num_row_groups() {
-            let group = Group(&*file.get_row_group(index)?);
+            let group = Group(&*guarded(|| file.get_row_group(index))?);
             let mut rows = self.sites(&group)?;
             let keep: Vec<_> = rows.iter().map(|row| self.matcher.takes(self.run, row)).collect();
             if !keep.contains(&true) {
@@ -102,11 +103,11 @@ impl Group<'_> {
         let metadata = self.0.metadata();
         let missing = || fault(&format!("no column `{name}` of the right type and length"));
         let index = metadata.columns().iter().position(|column| column.column_descr().name() == name);
-        let reader = self.0.get_column_reader(index.ok_or_else(missing)?)?;
+        let reader = guarded(|| self.0.get_column_reader(index.ok_or_else(missing)?))?;
         let rows = usize::try_from(metadata.num_rows())?;
         let (mut levels, mut values) = (Vec::new(), Vec::new());
         let mut reader = T::get_column_reader(reader).ok_or_else(missing)?;
-        if reader.read_records(rows, Some(&mut levels), None, &mut values)?.0 != rows {
+        if guarded(|| reader.read_records(rows, Some(&mut levels), None, &mut values))?.0 != rows {
             return Err(missing());
         }
         // A required column has no levels.

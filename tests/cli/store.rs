@@ -110,6 +110,18 @@ fn a_damaged_run_is_an_error() {
 }
 
 #[test]
+fn a_malformed_part_is_an_error_even_with_the_right_checksum() {
+    let sandbox = Sandbox::new();
+    let (part, mut crc) = (sandbox.bytes("other/no-dictionary.parquet"), flate2::Crc::new());
+    crc.update(&part);
+    let manifest = sandbox.text("format-1/run/run.yaml").replace("1708422381", &crc.sum().to_string());
+    sandbox.write("format-1/run/run.yaml", manifest).write("format-1/run/decisions/part-00000.parquet", part);
+    let done = sandbox.run("query format-1/run");
+    assert!(done.status == 2 && done.err.contains("this part is malformed"), "{done:?}");
+    assert_eq!(done.err.lines().count(), 1, "{done:?}");
+}
+
+#[test]
 fn a_command_reads_only_the_parts_that_it_needs() {
     let sandbox = Sandbox::new();
     sandbox.ok("import old -o run");
