@@ -1,0 +1,11 @@
+//! Runs a command line in this process, in a folder that holds only the given files.
+
+use std::fs;
+
+pub fn run(files: &[(&str, &[u8])], line: &str) {
+    let folder = tempfile::tempdir().unwrap();
+    std::env::set_current_dir(&folder).unwrap();
+    fs::create_dir("decisions").unwrap();
+    files.iter().for_each(|(name, bytes)| fs::write(name, bytes).unwrap());
+    assert!(matches!(optstat::cli::run(line.split(' ')), 0 | 2));
+}
