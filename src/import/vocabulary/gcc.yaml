@@ -14,6 +14,16 @@
     outcome: accepted
     text: '^Inlin(?:ed|ing) @ into @(?:.* and size (?<Size>\d+), net change of (?<Growth>[-+]?\d+))?'
     about: The call was inlined
+  - name: MadeDirect
+    outcome: note
+    role: analysis
+    text: '^converting indirect call'
+    about: Inlining showed the target of an indirect call
+  - name: MadeUnreachable
+    outcome: note
+    role: analysis
+    text: '^discovered direct call to non-function'
+    about: Inlining showed that the target of an indirect call is no function
   - name: BodyNotAvailable
     category: no-definition
     text: function body not available
@@ -213,6 +223,11 @@
   passes: [unswitch]
   kinds:
   - {name: Unswitched, outcome: accepted, text: '^[Uu]nswitching ', about: A test was moved out of the loop}
+  - {name: GuardHoisted, outcome: accepted, text: ^Guard hoisted, about: An inner loop's guard was moved out of the nest}
+  - name: GuardNotAroundLoop
+    category: control-flow
+    text: '^Guard edge .* is not around the loop'
+    about: An inner loop's guard skips more than that loop
 
 - topic: loop-distribute
   passes: [ldist]
@@ -244,6 +259,11 @@
   kinds:
   - {name: Speculated, outcome: accepted, text: ^speculatively devirtualizing, about: A virtual call tests for its likely target}
   - {name: Devirtualized, outcome: accepted, text: ^devirtualizing, about: A virtual call became direct}
+
+- topic: constant-propagation
+  passes: [cp]
+  kinds:
+  - {name: MadeDirect, outcome: accepted, text: ^converting indirect call, about: A constant showed the target of an indirect call}
 
 - topic: icf
   passes: [icf]
