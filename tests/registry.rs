@@ -39,9 +39,13 @@ fn a_kind_is_listed_before_it_fires() {
 
 #[test]
 fn counts_outlive_their_threads_and_carry() {
-    let workers = [(); 4].map(|()| thread::spawn(|| (0..100).for_each(|_| Probe::Exited.add(u64::MAX))));
+    let step = |_| {
+        [u64::MAX, u64::MAX / 3, u64::MAX / 3].into_iter().for_each(|amount| Probe::Exited.add(amount));
+        Probe::Exited.count();
+    };
+    let workers = [(); 4].map(|()| thread::spawn(move || (0..100).for_each(step)));
     workers.into_iter().for_each(|worker| worker.join().unwrap());
-    assert_eq!(snapshot().get(Probe::Exited).to_u128(), 400 * u128::from(u64::MAX));
+    assert_eq!(snapshot().get(Probe::Exited).to_u128(), 400 * (5 * u128::from(u64::MAX / 3) + 1));
 }
 
 #[test]

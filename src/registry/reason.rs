@@ -60,10 +60,9 @@ macro_rules! reasons {
             const DECLARED: [Declaration; COUNT] = [
                 $(Declaration::new(&[$($doc),*])$(.$tag($($crate::Category::$category)?))?,)+
             ];
-            static FULL: [AtomicU64; COUNT] = [const { AtomicU64::new(u64::MAX) }; COUNT];
             ::std::thread_local! {
-                static CELLS: ::std::cell::Cell<&'static [AtomicU64; COUNT]> =
-                    const { ::std::cell::Cell::new(&FULL) };
+                static CELLS: ::std::cell::Cell<::std::option::Option<&'static [AtomicU64; COUNT]>> =
+                    const { ::std::cell::Cell::new(::std::option::Option::None) };
             }
             static GROUP: Group = Group::new(
                 $pass,
@@ -71,7 +70,7 @@ macro_rules! reasons {
                 &DECLARED,
                 ::std::concat!(::std::file!(), ":", ::std::line!()),
                 $always_listed,
-                |shard| CELLS.set(shard.first_chunk().unwrap_or(&FULL)),
+                |shard| CELLS.set(shard.first_chunk()),
             );
             $crate::__private::inventory::submit!(&GROUP);
 
@@ -96,8 +95,8 @@ macro_rules! reasons {
                 }
 
                 #[inline]
-                fn cell(self) -> &'static AtomicU64 {
-                    &CELLS.get()[self as usize]
+                fn cell(self) -> ::std::option::Option<&'static AtomicU64> {
+                    CELLS.get().map(|cells| &cells[self as usize])
                 }
             }
         };
@@ -115,7 +114,11 @@ pub trait Reason: Sealed {
     /// Counts one decision.
     #[inline]
     fn count(self) {
-        self.add(1);
+        match self.cell() {
+            _ if self.is_max() => self.add(1),
+            Some(cell) => cell.increment(),
+            None => thread::add_slowly(Self::group(), self.index(), 1),
+        }
     }
 
     /// Counts `amount` decisions. A `max` kind is raised to `amount` instead, under a lock.
@@ -123,7 +126,7 @@ pub trait Reason: Sealed {
     fn add(self, amount: u64) {
         if self.is_max() {
             thread::current().tally(Self::group()).raise(self.index(), amount.into());
-        } else if !self.cell().try_add(amount) {
+        } else if !self.cell().is_some_and(|cell| cell.try_add(amount)) {
             thread::add_slowly(Self::group(), self.index(), amount);
         }
     }
@@ -166,7 +169,8 @@ pub trait Sealed: Copy {
     fn group() -> &'static Group;
     fn index(self) -> usize;
     fn is_max(self) -> bool;
-    fn cell(self) -> &'static AtomicU64;
+    /// This thread's cell, once it has leased a shard.
+    fn cell(self) -> Option<&'static AtomicU64>;
 
     /// Lists the enum's kinds in the current scope, so that those which never fire read 0.
     fn measure() {

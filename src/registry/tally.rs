@@ -12,10 +12,17 @@ pub(super) trait Cell: 'static {
     fn get(&self) -> u64;
     fn set(&self, value: u64);
 
-    /// The fast path. False if the cell has no room.
+    /// The fastest path, one instruction. It takes 2^63 of these to use up the room that
+    /// [`Cell::try_add`] leaves: over a century, at two in a nanosecond.
+    #[inline]
+    fn increment(&self) {
+        self.set(self.get().wrapping_add(1));
+    }
+
+    /// False if the cell would be more than half full.
     #[inline]
     fn try_add(&self, amount: u64) -> bool {
-        self.get().checked_add(amount).map(|sum| self.set(sum)).is_some()
+        self.get().checked_add(amount).filter(|&sum| sum <= u64::MAX / 2).map(|sum| self.set(sum)).is_some()
     }
 }
 
@@ -121,14 +128,15 @@ mod tests {
 
     #[test]
     fn no_interleaving_shows_half_a_carry() {
-        const STEP: u64 = u64::MAX / 2 + 1;
+        const STEP: u64 = u64::MAX / 4 + 1;
         loom::model(|| {
             let cells: &[ModelCell] = Vec::leak(vec![ModelCell::new(0)]);
             let tally = Arc::new(Mutex::new(Tally::new(1)));
             tally.lock().unwrap().attach(cells);
             let shared = tally.clone();
             let counter = loom::thread::spawn(move || {
-                for _ in 0..3 {
+                cells[0].increment();
+                for _ in 0..5 {
                     if !cells[0].try_add(STEP) {
                         let mut tally = shared.lock().unwrap();
                         tally.carry(cells, 0);
@@ -140,7 +148,7 @@ mod tests {
             let read = || tally.lock().unwrap().totals()[0].to_u128();
             let (first, second) = (read(), read());
             counter.join().unwrap();
-            let all = 3 * u128::from(STEP);
+            let all = 5 * u128::from(STEP) + 1;
             assert!(first <= second && second <= all, "{first}, {second}");
             assert_eq!(read(), all);
         });

@@ -1,7 +1,7 @@
 //! Where this thread's counts go: its current ledger, and the shards that it has leased from it.
 //!
-//! An enum's cells start out full, so one failed addition covers first use, a carry and a thread
-//! that is exiting. All three end in [`add_slowly`].
+//! A thread has no cells at an enum's first use, and none while it exits. Both end in [`add_slowly`],
+//! as does a carry.
 
 use std::cell::RefCell;
 use std::mem::{self, ManuallyDrop};
