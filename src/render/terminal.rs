@@ -9,6 +9,8 @@ use super::page::{Block, Cell, Page, Sheet, Style};
 
 /// A column of at most this width is never wrapped.
 const NARROW: u16 = 24;
+/// Sentences wrap down to this width before a name is broken.
+const LEAST_PROSE: u16 = 14;
 
 pub(super) fn write(page: &Page, out: &mut dyn Write) -> io::Result<()> {
     let mut follows_heading = true;
@@ -62,12 +64,18 @@ fn table(sheet: &Sheet) -> Table {
     table.set_header(sheet.header.iter().map(title));
     table.add_rows(sheet.rows.iter().map(|row| row.iter().map(styled)));
     let widths = table.column_max_content_widths();
+    let is_prose = |index: usize| sheet.rows.iter().any(|row| row[index].text.contains(' '));
+    let least = |(index, &width): (usize, &u16)| {
+        2 + usize::from(if width > NARROW && is_prose(index) { LEAST_PROSE } else { width })
+    };
+    let names_fit =
+        table.width().is_some_and(|all| widths.iter().enumerate().map(least).sum::<usize>() <= all.into());
     for ((index, column), width) in table.column_iter_mut().enumerate().zip(widths) {
         column.set_padding((0, 2));
         if sheet.is_numeric(index) {
             column.set_cell_alignment(CellAlignment::Right);
         }
-        if width <= NARROW || sheet.is_numeric(index) {
+        if width <= NARROW || sheet.is_numeric(index) || (names_fit && !is_prose(index)) {
             column.set_constraint(ColumnConstraint::ContentWidth);
         }
     }
