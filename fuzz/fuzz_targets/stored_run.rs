@@ -9,7 +9,9 @@ use std::{fs, path::Path};
 /// The manifest and the parts of the run that the tests keep.
 static RUN: LazyLock<(String, Vec<(String, Vec<u8>)>)> = LazyLock::new(|| {
     let run = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/fixtures/format-1/run");
-    let part = |entry: fs::DirEntry| (format!("decisions/{}", entry.file_name().display()), fs::read(entry.path()).unwrap());
+    let part = |entry: fs::DirEntry| {
+        (format!("decisions/{}", entry.file_name().display()), fs::read(entry.path()).unwrap())
+    };
     let parts = fs::read_dir(run.join("decisions")).unwrap().map(|entry| part(entry.unwrap())).collect();
     (fs::read_to_string(run.join("run.yaml")).unwrap(), parts)
 });

@@ -12,25 +12,22 @@ optstat::reasons! {
 }
 
 const PASSES: usize = 400;
+const ROUNDS: usize = 41;
 
-/// Nanoseconds for each key, the median of nine rounds in which `threads` threads run `count` over and over.
+/// Nanoseconds for each key, while `threads` threads run `count` over and over.
 fn time(threads: usize, keys: &[Key], count: &(dyn Fn(&[Key]) + Sync)) -> f64 {
-    let round = |_| {
-        let start = Instant::now();
-        thread::scope(|scope| {
-            (0..threads).for_each(|_| _ = scope.spawn(|| (0..PASSES).for_each(|_| count(black_box(keys)))));
-        });
-        start.elapsed().as_nanos() as f64 / (PASSES * keys.len()) as f64
-    };
-    let mut rounds: Vec<f64> = (0..9).map(round).collect();
-    rounds.sort_by(f64::total_cmp);
-    rounds[rounds.len() / 2]
+    let start = Instant::now();
+    thread::scope(|scope| {
+        (0..threads).for_each(|_| _ = scope.spawn(|| (0..PASSES).for_each(|_| count(black_box(keys)))));
+    });
+    start.elapsed().as_nanos() as f64 / (PASSES * keys.len()) as f64
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     use Key::*;
     let states = std::iter::successors(Some(1_u32), |state| Some(state.wrapping_mul(69069).wrapping_add(1)));
-    let keys: Vec<Key> = states.map(|state| [K0, K1, K2, K3, K4, K5, K6, K7][state as usize >> 29]).take(8192).collect();
+    let keys: Vec<Key> =
+        states.map(|state| [K0, K1, K2, K3, K4, K5, K6, K7][state as usize >> 29]).take(8192).collect();
 
     let atomics: [AtomicU64; 8] = Default::default();
     metrics_exporter_prometheus::PrometheusBuilder::new().install_recorder()?;
@@ -46,11 +43,21 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             black_box(cells);
         }),
         ("optstat", &|keys| keys.iter().for_each(|key| key.count())),
-        ("a shared atomic", &|keys| keys.iter().for_each(|&key| _ = atomics[key as usize].fetch_add(1, Relaxed))),
+        ("a shared atomic", &|keys| {
+            keys.iter().for_each(|&key| _ = atomics[key as usize].fetch_add(1, Relaxed))
+        }),
         ("`metrics`, handles kept", &|keys| keys.iter().for_each(|&key| metrics[key as usize].increment(1))),
         ("`prometheus`", &|keys| keys.iter().for_each(|&key| prometheus[key as usize].inc())),
     ];
-    let costs = ways.map(|(name, count)| (name, [1, 2].map(|threads| time(threads, &keys, count))));
+    // The ways take turns, so that all meet the same noise.
+    let round = |_| ways.map(|(_, count)| [1, 2].map(|threads| time(threads, &keys, count)));
+    let rounds: [_; ROUNDS] = std::array::from_fn(round);
+    let median = |way: usize, column: usize| {
+        let mut times = rounds.map(|round| round[way][column]);
+        times.sort_by(f64::total_cmp);
+        times[ROUNDS / 2]
+    };
+    let costs: [_; 5] = std::array::from_fn(|way| (ways[way].0, [median(way, 0), median(way, 1)]));
     for (name, [one, two]) in costs {
         let [plain_one, plain_two] = costs[0].1;
         println!("{name}\t{one:.2} ns\t{:.2}x\t{two:.2} ns\t{:.2}x", one / plain_one, two / plain_two);
