@@ -72,11 +72,16 @@ fn ends_in_scalar(line: &str) -> bool {
     let is_key = |word: &str| word.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '-');
     let node = line.trim_start_matches([' ', '-']);
     let value = node.split_once(": ").filter(|(key, _)| is_key(key)).map_or(node, |(_, value)| value).trim();
-    // Text that is not quoted holds no `: `.
-    let is_quoted = |quote: char| value.starts_with(quote) && value.ends_with(quote);
-    is_quoted('\'')
-        || is_quoted('"')
-        || !(value.contains(": ") || value.starts_with(['[', '{', '&', '*', '!', '?']))
+    let inside = |quote: char| value.strip_prefix(quote)?.strip_suffix(quote);
+    if let Some(text) = inside('\'') {
+        !text.replace("''", "").contains('\'')
+    } else if let Some(text) = inside('"') {
+        !text.replace(r"\\", "").replace(r#"\""#, "").contains('"')
+    } else {
+        // Text that is not quoted holds no colon before a blank.
+        let has_key = value.contains(": ") || value.contains(":\t");
+        !has_key && !value.starts_with(['[', '{', '&', '*', '!', '?', '\'', '"'])
+    }
 }
 
 /// For `#[serde(with)]`: a value stored as the word that it displays as.
@@ -110,7 +115,10 @@ mod tests {
 
     #[test]
     fn deep_nesting_is_refused() {
-        assert_eq!(cause(&"[".repeat(100_000)), "x.yaml:1: nested more than 128 deep");
+        for (before, after) in [("", ""), ("a:\t", ""), ("'a': ", "'b'"), ("\"a\": ", "\"b\"")] {
+            let text = format!("{before}{}{after}", "[".repeat(100_000));
+            assert_eq!(cause(&text), "x.yaml:1: nested more than 128 deep");
+        }
     }
 
     #[test]
