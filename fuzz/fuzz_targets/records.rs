@@ -5,13 +5,16 @@ mod command;
 
 use std::io::Write;
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    // GCC's JSON is compressed here, since no mutation survives a checksum.
+/// GCC's JSON is compressed here, since no mutation survives a checksum.
+fn gzip(bytes: &[u8]) -> Vec<u8> {
     let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::none());
     gzip.write_all(bytes).unwrap();
-    let gzip = gzip.finish().unwrap();
+    gzip.finish().unwrap()
+}
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let (name, bytes) = match bytes {
-        [b'[', ..] => ("u.c.opt-record.json.gz", &gzip[..]),
+        [b'[', ..] => ("u.c.opt-record.json.gz", &gzip(bytes)[..]),
         [b'-', ..] => ("u.opt.yaml", bytes),
         [b'R', b'M', ..] => ("u.opt.bitstream", bytes),
         [b'{', ..] => ("u.stats", bytes),
