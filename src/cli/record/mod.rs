@@ -124,7 +124,8 @@ fn nothing_compiled(jobs: &[Job], probes: usize) -> String {
             "the command compiled only configure probes; record the build itself".to_owned()
         }
         None => "the build compiled nothing with clang, GCC or rustc. If it is up to date, clean it first \
-            (make clean, cmake --build DIR --clean-first, cargo clean)"
+            (make clean, cmake --build DIR --clean-first, cargo clean). A relocated GCC, such as conda's, is \
+            seen only with the flag -B${COMPILER_PATH%%:*}, expanded inside the build"
             .to_owned(),
     }
 }
