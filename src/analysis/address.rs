@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use crate::ir::{Body, Inst, Module, Opcode, Operand, Type, Value};
+use crate::ir::{Body, Inst, Module, Opcode, Operand, Type, TypeId, Value};
 
 /// How many `getelementptr` are looked through.
 const MAX_STEPS: usize = 32;
@@ -10,7 +10,7 @@ const MAX_STEPS: usize = 32;
 /// What a `getelementptr` adds to its base.
 #[derive(Default)]
 pub(crate) struct Displacement {
-    /// It fits in 32 bits, so unequal ones are unequal on any target.
+    /// It fits in 32 bits, and in the pointer if that is narrower, so unequal ones lead to unequal addresses.
     pub(crate) bytes: i32,
     /// Each variable index, with the size of what it counts.
     pub(crate) indices: SmallVec<[(Operand, u64); 2]>,
@@ -46,7 +46,7 @@ impl Displacement {
             };
             total.bytes = total.bytes.checked_add(bytes.try_into().ok()?)?;
         }
-        Some(total)
+        fits(module, inst.ty, total.bytes).then_some(total)
     }
 }
 
@@ -65,11 +65,18 @@ impl Address {
                 _ => &body[base.as_inst()?],
             };
             let fixed = Displacement::of(module, inst).filter(|step| step.indices.is_empty())?;
-            Some(Self { base: inst.operand(0), offset: offset.checked_add(fixed.bytes)? })
+            let offset = offset.checked_add(fixed.bytes).filter(|&sum| fits(module, inst.ty, sum))?;
+            Some(Self { base: inst.operand(0), offset })
         };
         let start = Self { base: pointer, offset: 0 };
         std::iter::successors(Some(start), step).take(MAX_STEPS).last().unwrap_or(start)
     }
+}
+
+/// Whether a pointer of this type can move by `bytes` without wrapping around to another offset.
+fn fits(module: &Module, pointer: TypeId, bytes: i32) -> bool {
+    i8::try_from(bytes).is_ok()
+        || module.bits_of(pointer).is_some_and(|bits| bits >= 32 || bytes.unsigned_abs() < (1 << bits) / 2)
 }
 
 /// The alignment of what lies `offset` bytes after an address that has `alignment`.

@@ -63,6 +63,8 @@ impl<'f, 'a> Memory<'f, 'a> {
             inst.accessed().filter(|_| !inst.flags.intersects(Flags::VOLATILE | Flags::ATOMIC))?;
         *self.cells.entry(id).or_insert_with(|| {
             let address = Address::of(module, body, pointer.value);
+            // Two cells are compared by their bases, and the nulls of two address spaces are different places.
+            (address.base != Value::Null || pointer.ty == TypeId::PTR).then_some(())?;
             Some(Cell { address, ty, size: module.store_size_of(ty)?, tags: Tags::of_types(inst) })
         })
     }
@@ -142,7 +144,7 @@ impl<'f, 'a> Memory<'f, 'a> {
         let mut leads_there = |argument: Operand| match facts.module.types.resolve(argument.ty) {
             _ if argument.flags.intersects(ParamFlags::READONLY | ParamFlags::READNONE) => false,
             Type::Pointer(_) => self.aliasing.may_alias(argument.value, base),
-            shape => matches!(shape, Type::Vector { .. }),
+            shape => matches!(shape, Type::Vector { .. } | Type::Struct { .. } | Type::Array(..)),
         };
         writes.arguments && facts.arguments(inst).any(&mut leads_there)
             || inst.flags.contains(Flags::BUNDLES)

@@ -5,12 +5,14 @@
 
 mod tags;
 
+use std::cell::OnceCell;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::{SmallVec, smallvec};
 
 use super::calls::Transfer;
 use super::facts::Facts;
-use crate::ir::{Flags, GlobalKind, Inst, InstId, Opcode, ParamFlags, Type, Value};
+use crate::ir::{Flags, GlobalKind, Inst, InstId, Opcode, ParamFlags, Type, TypeId, Value};
 pub(crate) use tags::Tags;
 
 /// A pointer that may come from more values than this may come from anywhere.
@@ -24,11 +26,13 @@ pub(crate) struct Aliasing<'f, 'a> {
     users: Option<FxHashMap<Value, SmallVec<[InstId; 4]>>>,
     escapes: FxHashMap<Value, bool>,
     tags_overlap: FxHashMap<(Tags, Tags), bool>,
+    null_is_address: OnceCell<bool>,
 }
 
 impl<'f, 'a> Aliasing<'f, 'a> {
     pub(crate) fn new(facts: &'f Facts<'f, 'a>) -> Self {
-        Self { facts, users: None, escapes: FxHashMap::default(), tags_overlap: FxHashMap::default() }
+        let (users, escapes, tags_overlap, null_is_address) = Default::default();
+        Self { facts, users, escapes, tags_overlap, null_is_address }
     }
 
     /// For two accesses, each through a pointer and with its metadata.
@@ -53,12 +57,11 @@ impl<'f, 'a> Aliasing<'f, 'a> {
     }
 
     pub(crate) fn users(&mut self, pointer: Value) -> &[InstId] {
-        let Facts { module, body, .. } = self.facts;
+        let facts = self.facts;
         let users = self.users.get_or_insert_with(|| {
             let mut users = FxHashMap::<_, SmallVec<_>>::default();
-            for (id, inst) in body.placed().filter(|(_, inst)| inst.op != Opcode::Debug) {
-                let pointers =
-                    inst.operands.iter().filter(|o| matches!(module.types.get(o.ty), Type::Pointer(_)));
+            for (id, inst) in facts.body.placed().filter(|(_, inst)| inst.op != Opcode::Debug) {
+                let pointers = inst.operands.iter().filter(|operand| is_pointer(facts, operand.ty));
                 pointers.for_each(|operand| users.entry(operand.value).or_default().push(id));
             }
             users
@@ -66,13 +69,17 @@ impl<'f, 'a> Aliasing<'f, 'a> {
         users.get(&pointer).map_or(&[], |users| users)
     }
 
-    /// The values that `pointer` is derived from. Null and undefined ones point at nothing.
+    /// The values that `pointer` is derived from. Undefined ones point at nothing, and so does null unless it
+    /// is an address.
     fn objects(&self, pointer: Value) -> Option<SmallVec<[Value; 4]>> {
         let mut seen: SmallVec<[Value; 8]> = smallvec![pointer];
         let (mut objects, mut next) = (SmallVec::new(), 0);
+        let mut changes_space = false;
         while let Some(&value) = seen.get(next) {
             next += 1;
-            match self.facts.operation(value).map(|inst| self.sources(inst)) {
+            let operation = self.facts.operation(value);
+            changes_space |= operation.is_some_and(|inst| inst.op == Opcode::AddrSpaceCast);
+            match operation.map(|inst| self.sources(inst)) {
                 Some(sources) if !sources.is_empty() => {
                     for source in sources {
                         if !seen.contains(&source) {
@@ -83,14 +90,25 @@ impl<'f, 'a> Aliasing<'f, 'a> {
                         }
                     }
                 }
-                _ if value == Value::Null && self.facts.function.attributes.has("null_pointer_is_valid") => {
-                    return None;
-                }
                 _ if matches!(value, Value::Null | Value::Undef | Value::Poison) => {}
                 _ => objects.push(value),
             }
         }
-        Some(objects)
+        let may_be_anywhere = seen.contains(&Value::Null) && (changes_space || self.null_is_address());
+        (!may_be_anywhere).then_some(objects)
+    }
+
+    /// Null is a valid address in every address space but 0. A value does not carry its type, so one pointer into
+    /// another space makes every null of the function an address.
+    fn null_is_address(&self) -> bool {
+        let Facts { module, function, body, .. } = self.facts;
+        let is_other_space = |ty| matches!(module.types.get(ty), Type::Pointer(1..));
+        *self.null_is_address.get_or_init(|| {
+            function.attributes.has("null_pointer_is_valid")
+                || body
+                    .placed()
+                    .any(|(_, inst)| inst.operands.iter().any(|operand| is_other_space(operand.ty)))
+        })
     }
 
     /// The pointers that `inst` only passes on.
@@ -155,9 +173,12 @@ impl<'f, 'a> Aliasing<'f, 'a> {
                     | Opcode::BitCast
                     | Opcode::AddrSpaceCast
                     | Opcode::Phi
-                    | Opcode::Select => {
+                    | Opcode::Select
+                        if is_pointer(facts, user.ty) =>
+                    {
                         pending.extend(seen.insert(id).then_some(Value::Inst(id)));
                     }
+                    // An address that goes into a vector or an aggregate is not followed, and so escapes.
                     _ => escapes |= captures(facts, user, pointer),
                 }
             }
@@ -166,6 +187,10 @@ impl<'f, 'a> Aliasing<'f, 'a> {
         self.escapes.insert(object, escapes);
         escapes
     }
+}
+
+fn is_pointer(facts: &Facts, ty: TypeId) -> bool {
+    matches!(facts.module.types.get(ty), Type::Pointer(_))
 }
 
 fn captures(facts: &Facts, user: &Inst, pointer: Value) -> bool {
@@ -179,9 +204,10 @@ fn captures(facts: &Facts, user: &Inst, pointer: Value) -> bool {
         Opcode::ICmp => !user.operands.iter().any(|operand| operand.value == Value::Null),
         op if op.is_call() && user.flags.contains(Flags::BUNDLES) => true,
         _ if Transfer::of(facts.module, user).is_some() => false,
-        op if op.is_call() => facts
-            .arguments(user)
-            .any(|each| each.value == pointer && !each.flags.contains(ParamFlags::NOCAPTURE)),
+        op if op.is_call() => facts.arguments(user).any(|each| {
+            each.value == pointer
+                && (!each.flags.contains(ParamFlags::NOCAPTURE) || each.flags.contains(ParamFlags::RETURNED))
+        }),
         _ => true,
     }
 }
