@@ -38,6 +38,8 @@ mod dump;
 mod experiment;
 #[cfg(feature = "cli")]
 mod import;
+#[cfg(feature = "cli")]
+mod interrupt;
 #[cfg(feature = "passes")]
 mod ir;
 #[cfg(feature = "cli")]

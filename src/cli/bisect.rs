@@ -1,5 +1,6 @@
 //! `optstat bisect`.
 
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -46,36 +47,42 @@ pub(super) struct Args {
 }
 
 impl Args {
-    pub(super) fn run(mut self) -> anyhow::Result<Exit> {
-        // Typed after a shell's script, the flag would only become that script's name, `$0`.
-        if let [shell, flag, _, name, format] = &self.command[..]
-            && (shell == "sh" || shell == "bash")
-            && flag == "-c"
-            && name == "--format"
-            && let Some(&format) =
-                FORMATS.iter().find(|known| format.eq_ignore_ascii_case(<&str>::from(**known)))
-        {
-            self.format = format;
+    pub(super) fn run(self) -> anyhow::Result<Exit> {
+        let (trial, mut made) = (Trial::new(&self.command, self.repeat.get()), BTreeSet::new());
+        let searched = self.search(&trial, &mut made);
+        if trial.needs_plain_run() {
+            output::say("running the command once more as it is, so that the tree holds no trial");
+            let _ = trial.answer(&mut trial.command());
         }
-        let trial = Trial::new(&self.command, self.repeat.get());
+        let Some(signal) = trial.signal() else { return searched.map(|()| Exit::Done) };
+        // The next build must not take these for up to date.
+        let removed = made.iter().filter(|file| file.is_file() && std::fs::remove_file(file).is_ok()).count();
+        output::say(match self.kind {
+            Some(_) => "interrupted; the tree holds a trial, so build anew".to_owned(),
+            None => {
+                format!("interrupted; removed {} that the trials built", render::counted(removed, "file"))
+            }
+        });
+        Ok(Exit::Build(128 + signal as u8))
+    }
+
+    fn search(&self, trial: &Trial, made: &mut BTreeSet<PathBuf>) -> anyhow::Result<()> {
         let mut progress = |progress| output::say(render::bisect::progress(progress));
         match (&self.kind, self.old.as_deref().zip(self.new.as_deref())) {
             (Some(kind), _) => {
                 let (found, plan) =
-                    chances::bisect(kind, &trial, &mut progress).inspect_err(|_| quote(&trial))?;
+                    chances::bisect(kind, trial, &mut progress).inspect_err(|_| quote(trial))?;
                 self.print(&found)?;
-                if let Some(path) = &self.save_plan {
-                    std::fs::write(path, plan).with_context(|| path.display().to_string())?;
-                }
+                let Some(path) = &self.save_plan else { return Ok(()) };
+                std::fs::write(path, plan).with_context(|| path.display().to_string())
             }
             #[cfg(unix)]
             (None, Some(runs)) => {
-                let found = crate::experiment::replay::bisect(runs.into(), &trial, &mut progress);
-                self.print(&found.inspect_err(|_| quote(&trial))?)?;
+                let found = crate::experiment::replay::bisect(runs.into(), trial, made, &mut progress);
+                self.print(&found.inspect_err(|_| quote(trial))?)
             }
             _ => anyhow::bail!("replaying a run needs a Unix system"),
         }
-        Ok(Exit::Done)
     }
 
     fn print(&self, found: &Bisection) -> anyhow::Result<()> {
@@ -86,7 +93,7 @@ impl Args {
 /// A search that stops early has usually met a command that is broken.
 fn quote(trial: &Trial) {
     let lines = trial.last_words();
-    if !lines.is_empty() {
+    if !lines.is_empty() && trial.signal().is_none() {
         output::say(format_args!("the last run ended with:\n  {}", lines.join("\n  ")));
     }
 }

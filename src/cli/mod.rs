@@ -85,11 +85,8 @@ pub fn main() -> ExitCode {
         return status;
     }
     process::set_panic_hook();
-    let command = parse(std::env::args_os());
-    if matches!(command, Ok(Command::Import(_) | Command::Opt(_))) {
-        process::clean_up_on_interrupt();
-    }
-    ExitCode::from(command.map_or_else(|status| status, Command::status))
+    crate::interrupt::handle();
+    ExitCode::from(run(std::env::args_os()))
 }
 
 /// Runs one command line, the program's name first, and returns its exit status.

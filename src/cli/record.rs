@@ -36,6 +36,9 @@ pub(super) struct Args {
     /// A plain run of this build, whose symbols and columns the replayed decisions are respelt in
     #[arg(long, value_name = "RUN", requires = "replay")]
     spelling: Option<PathBuf>,
+    /// Put the compilers' commands in the run, for `try` on another machine. They may hold secrets
+    #[arg(long)]
+    keep_commands: bool,
     /// The build command, after `--`
     #[arg(required = true, trailing_var_arg = true, value_hint = clap::ValueHint::CommandWithArguments)]
     command: Vec<OsString>,
@@ -54,14 +57,15 @@ impl Args {
         let failure = recording.failure();
         let review = replaying.as_ref().map(|replaying| |made: &Path| replaying.review(made));
         let review = review.as_ref().map(|review| review as _);
-        let target = Target { path: &self.output, base: self.base.as_deref(), review };
+        let target = Target {
+            path: &self.output,
+            base: self.base.as_deref(),
+            review,
+            keeps_commands: self.keep_commands,
+        };
         let stored = recording.store(&target, &sources::progress());
         match stored {
-            Err(Error::Nothing(_)) if failure.is_some() => {
-                output::say(format_args!(
-                    "the build failed before it compiled anything, so nothing was stored"
-                ));
-            }
+            Err(nothing @ Error::Nothing(_)) if failure.is_some() => output::say(nothing),
             stored => {
                 let report = stored?;
                 sources::warn(&report.run);

@@ -8,6 +8,8 @@ pub(crate) struct Bisection {
     pub(crate) run: Run,
     pub(crate) unsited: Vec<Unsited>,
     pub(crate) candidates: usize,
+    /// How many calls were never forced, since inlining them is not legal in the new build.
+    pub(crate) not_forced: usize,
     pub(crate) finding: Finding,
 }
 

@@ -12,6 +12,7 @@ use super::trial::{Trial, TrialError};
 use crate::CountError;
 use crate::dump::{BISECT_VARIABLE, DUMP_VARIABLE, EVERY_CHANCE};
 use crate::import::{self, Chance, Found, Trace};
+use crate::interrupt::Temporary;
 use crate::query::names;
 use crate::run::{Detail, FileError, Needs, Place, Row, Rows, Run, Site};
 use crate::sites::Folder;
@@ -71,7 +72,13 @@ pub(crate) fn bisect(
     let finding = search::search(names.len(), trial.repeats, &mut test, progress)?;
     let failing = failing.expect("a finding has a bad run");
     let culprits: Vec<_> = finding.culprits.iter().map(|&index| names[index]).collect();
-    let bisection = Bisection { run: Run::default(), unsited: Vec::new(), candidates: names.len(), finding };
+    let bisection = Bisection {
+        run: Run::default(),
+        unsited: Vec::new(),
+        candidates: names.len(),
+        not_forced: 0,
+        finding,
+    };
     let described = failing.traces().and_then(|last| describe(bisection, &culprits, &all, &last));
     Ok((described.map_err(Stop::Test)?, failing.plan))
 }
@@ -98,6 +105,7 @@ fn survey(kind: &str, trial: &Trial) -> Result<(Attempt, Vec<Trace>), Error> {
 /// One run of the command, and the dumps that it left.
 struct Attempt {
     folder: TempDir,
+    _removed_on_interrupt: Temporary,
     plan: String,
     answer: Answer,
 }
@@ -108,13 +116,14 @@ impl Attempt {
         granted: impl IntoIterator<Item = &'n str>,
         trial: &Trial,
     ) -> Result<Self, Error> {
-        let folder = tempfile::Builder::new().prefix("optstat-bisect-").tempdir()?;
+        let create = || tempfile::Builder::new().prefix("optstat-bisect-").tempdir();
+        let (listed, folder) = Temporary::new(|| create().map(|folder| (folder.path().to_owned(), folder)))?;
         let plan: String = [kind].into_iter().chain(granted).flat_map(|line| [line, "\n"]).collect();
         fs::write(folder.path().join(PLAN), &plan)?;
         let mut command = trial.command();
         command.env(BISECT_VARIABLE, folder.path().join(PLAN));
         command.env(DUMP_VARIABLE, folder.path().join(DUMPS).join(""));
-        Ok(Self { answer: trial.answer(&mut command)?, folder, plan })
+        Ok(Self { answer: trial.answer(&mut command)?, folder, _removed_on_interrupt: listed, plan })
     }
 
     fn dumps(&self) -> impl Iterator<Item = fs::DirEntry> {

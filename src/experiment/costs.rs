@@ -25,6 +25,8 @@ pub(crate) fn complete(
     let bounded =
         misses.sites.iter().filter(|site| Miss::of(misses, site).is_some_and(|miss| miss.is_lower_bound));
     let wanted: indexmap::IndexSet<_> = bounded.map(|site| site.unit).collect();
+    let gone = units.why_gone().filter(|_| wanted.iter().any(|&unit| units.command(misses, unit).is_none()));
+    notes.extend(gone.map(|cause| format!("cannot compute the full inline costs: {cause}")));
     let mut commands: Vec<_> =
         wanted.into_iter().filter_map(|unit| Some((unit, units.command(misses, unit)?))).collect();
     commands.retain(|(_, command)| command.source_file().is_some());

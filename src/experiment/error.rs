@@ -38,9 +38,10 @@ pub(crate) enum Error {
     #[error("the command succeeds with the new run's inlining, so there is no failure to look for")]
     GoodAsNew,
     #[error(
-        "inlining is not the cause: the command also fails when the new compiler inlines as the old run did"
+        "inlining is not the cause: the command also fails when the new compiler inlines as the old run did{}",
+        if *not_forced > 0 { format!(", but for the calls that it is not legal to inline now: {not_forced}") } else { String::new() }
     )]
-    BadAsOld,
+    BadAsOld { not_forced: usize },
     #[error(
         "the command compiled {0}; it must build afresh each time, as with `make -B` or after `cargo clean`"
     )]
@@ -50,6 +51,8 @@ pub(crate) enum Error {
     NoSite(String),
     #[error("the run has no command for {0}; `try` needs a run that `optstat record` made")]
     NoCommand(String),
+    #[error("the command of {unit} is gone: {cause}")]
+    CommandGone { unit: String, cause: String },
     #[error(
         "this run was not recorded by you on this machine, or was changed since. It would run:\n\n{shown}\n\n\
          If you trust all of that, add --trust {code}"

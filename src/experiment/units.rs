@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::error::Error;
-use crate::record::{Fingerprints, UnitCommand};
+use crate::record::{Commands, Fingerprints, UnitCommand};
 use crate::run::{FileError, Run, UnitId};
 use crate::store::Source;
 
@@ -12,7 +12,7 @@ const CODE_BYTES: usize = 8;
 
 #[derive(Default)]
 pub(super) struct Units {
-    commands: Vec<UnitCommand>,
+    commands: Commands,
     fingerprints: Fingerprints,
 }
 
@@ -20,14 +20,20 @@ impl Units {
     /// Empty unless `record` made the source.
     pub(super) fn of(source: &Source) -> Result<Self, FileError> {
         let Some(stored) = source.stored() else { return Ok(Self::default()) };
-        Ok(Self { commands: UnitCommand::all_of(stored)?, fingerprints: Fingerprints::of(stored)? })
+        Ok(Self { commands: Commands::of(stored)?, fingerprints: Fingerprints::of(stored)? })
     }
 
     pub(super) fn command(&self, run: &Run, unit: UnitId) -> Option<&UnitCommand> {
         let (origin, unit) = &run.units[unit.index()];
         self.commands
+            .all
             .iter()
             .find(|command| command.facts.unit == *unit && command.facts.origin == run[*origin])
+    }
+
+    /// Why a unit has no command, if the run once had one.
+    pub(super) fn why_gone(&self) -> Option<String> {
+        self.commands.are_gone.then(Commands::why_gone)
     }
 
     /// Trusts a stranger's commands if `given` is their code, which only someone who was shown them has.

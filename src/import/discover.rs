@@ -35,7 +35,6 @@ const LINK_MARKS: [&str; 4] = [".opt.ld.", "-opt.ld.", ".ltrans", ".wpa."];
 const UNIT_ENDINGS: [&str; 6] =
     [".opt.yaml", ".opt.bitstream", ".opt-record.json.gz", ".bitstream", ".yaml", ".stats"];
 
-#[expect(clippy::large_enum_variant, reason = "nearly all that is found is records")]
 pub(crate) enum Found {
     /// The path of a `run.yaml` or a saved snapshot.
     Manifest(PathBuf),
@@ -148,6 +147,7 @@ impl Found {
                 unit,
                 origin,
                 paths: Paths::default(),
+                companions: Vec::new(),
                 named,
                 is_code: (object_code::READER.claims)(&candidate),
                 reader,

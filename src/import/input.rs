@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+#[cfg(unix)]
+use crate::run::path::Layout;
 use crate::run::{FileError, Needs, Origin, Paths, Run, Unit};
 
 pub(crate) const HOW_TO_RECORD: &str = "To get records, run the build under `optstat record -o RUN -- COMMAND`, \
@@ -26,6 +28,7 @@ pub(super) struct Candidate<'a> {
 }
 
 /// A file of a compiler's records.
+#[derive(Clone)]
 pub(crate) struct Input {
     pub(crate) path: PathBuf,
     pub(crate) size: u64,
@@ -33,6 +36,8 @@ pub(crate) struct Input {
     /// Who wrote it, where that is known from outside the file.
     pub(super) origin: Option<Origin>,
     pub(super) paths: Paths,
+    /// Files that its reader takes in with it.
+    pub(super) companions: Vec<Input>,
     pub(super) named: bool,
     pub(super) is_code: bool,
     pub(super) reader: &'static Reader,
@@ -45,11 +50,11 @@ impl Input {
         Self { origin: Some(origin), unit, ..self }
     }
 
-    /// Paths become relative to the absolute folder `root`, and no longer to the unit's own folder.
+    /// Paths become relative to the layout's root.
     #[cfg(unix)]
-    pub(crate) fn rooted(mut self, root: &str) -> Self {
-        let compiled_in = self.unit.directory.replace(root.to_owned());
-        Self { paths: Paths::new(compiled_in.as_deref().unwrap_or(root), root), ..self }
+    pub(crate) fn laid_out(mut self, layout: Layout) -> Self {
+        self.unit.directory = Some(layout.root.clone());
+        Self { paths: Paths::new(layout), ..self }
     }
 
     pub(crate) fn unit(&self) -> &Unit {
@@ -57,6 +62,17 @@ impl Input {
     }
 
     pub(crate) fn read(&self, needs: &Needs) -> Result<Run, FileError> {
-        (self.reader.read)(self, needs)
+        let read = (self.reader.read)(self, needs);
+        let Some(origin) = self.origin.as_ref().filter(|_| self.unit.directory.is_some()) else {
+            return read;
+        };
+        // The user cannot mend a file of a recording, so it costs only itself.
+        read.or_else(|error| {
+            let mut run = Run::default();
+            let origin = run.add_origin(origin.clone());
+            run.add_unit(origin, self.unit.clone());
+            run.damage(error);
+            Ok(run)
+        })
     }
 }

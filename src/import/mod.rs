@@ -15,6 +15,8 @@ mod object_code;
 mod remark;
 mod remarks_bitstream;
 mod remarks_yaml;
+#[cfg(unix)]
+pub(crate) mod rustc_inlining;
 mod statistics;
 #[cfg(test)]
 mod tests;
@@ -24,4 +26,4 @@ pub(crate) use discover::{Found, discover};
 pub(crate) use dump::{Chance, Trace, traces};
 pub(crate) use input::{HOW_TO_RECORD, Input};
 pub(crate) use object_code::as_unit;
-pub(crate) use text::{read_argument, read_manifest, read_standard_input, read_text};
+pub(crate) use text::{read_argument, read_open, read_standard_input, read_text};

@@ -29,6 +29,24 @@ pub(crate) fn as_unit(code: Run, origin: Origin, unit: Unit) -> Run {
 }
 
 impl Input {
+    /// A file that is known to be machine code, in whatever format.
+    #[cfg(unix)]
+    pub(crate) fn of_code(path: &Path) -> Self {
+        let (unit, origin, paths, companions) = Default::default();
+        let size = path.metadata().map_or(0, |file| file.len());
+        Self {
+            path: path.to_owned(),
+            size,
+            unit,
+            origin,
+            paths,
+            companions,
+            named: true,
+            is_code: true,
+            reader: &READER,
+        }
+    }
+
     /// Whether it is machine code, and only its name tells whose.
     pub(crate) fn is_loose_code(&self) -> bool {
         self.is_code && self.origin.is_none()

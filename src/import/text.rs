@@ -4,16 +4,17 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use crate::run::{FileError, Manifest};
+use crate::run::FileError;
 
 const MAX_ARGUMENT: u64 = 256 << 20;
 
-pub(crate) fn read_manifest(path: &Path) -> Result<Manifest, FileError> {
-    Manifest::parse(path, &read_text(path)?)
+pub(crate) fn read_text(path: &Path) -> Result<String, FileError> {
+    read_open(path, &File::open(path).map_err(FileError::of(path))?)
 }
 
-pub(crate) fn read_text(path: &Path) -> Result<String, FileError> {
-    File::open(path).map(decoded).and_then(io::read_to_string).map_err(FileError::of(path))
+/// The text of `file`, which was opened at `path`.
+pub(crate) fn read_open(path: &Path, file: &File) -> Result<String, FileError> {
+    io::read_to_string(decoded(file)).map_err(FileError::of(path))
 }
 
 /// A file that a flag names: settings, rules, waivers or a patch.

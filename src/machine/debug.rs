@@ -176,7 +176,7 @@ impl<'r, 'a> Reader<'r, 'a> {
             let folder = file.directory(header).filter(|_| file.directory_index() != 0);
             let folder = folder.map(|folder| self.dwarf.attr_string(unit, folder)).transpose()?;
             let name = self.dwarf.attr_string(unit, file.path_name())?;
-            files.push(self.path([unit.comp_dir, folder, Some(name)]));
+            files.push(self.path(unit.comp_dir, [folder, Some(name)]));
         }
         let (mut rows, mut is_kept) = (program.rows(), None);
         while let Some((_, row)) = rows.next_row()? {
@@ -279,9 +279,10 @@ impl<'r, 'a> Reader<'r, 'a> {
     }
 
     /// Each part is relative to the one before it, unless it is absolute.
-    fn path(&mut self, parts: [Option<Bytes>; 3]) -> Sym {
+    fn path(&mut self, compiled_in: Option<Bytes>, parts: [Option<Bytes>; 2]) -> Sym {
         let path: PathBuf = parts.iter().flatten().map(|part| part.to_string_lossy().into_owned()).collect();
-        self.intern(&self.paths.spell(&path.to_string_lossy()))
+        let folder = compiled_in.map(|folder| folder.to_string_lossy().into_owned()).unwrap_or_default();
+        self.intern(&self.paths.spell_in(&folder, &path.to_string_lossy()))
     }
 
     fn intern(&mut self, text: &str) -> Sym {

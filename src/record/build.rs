@@ -6,20 +6,16 @@ use std::io;
 use std::os::unix::process::ExitStatusExt;
 use std::path::PathBuf;
 use std::process::{Command, ExitStatus};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::time::{Duration, SystemTime};
-
-use once_cell::sync::OnceCell;
-use rustix::process::{Pid, Signal, kill_process};
-use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+use std::time::SystemTime;
 
 use super::error::Error;
 use super::job::{Compiler, Job, State};
 use super::request::Request;
 use super::shim;
+use super::sighting::Sighting;
 use super::spool::{Orders, Spool};
 use super::words::{path, word};
+use crate::interrupt::{self, Temporary};
 
 const DUMP: &str = "OPTSTAT_DUMP";
 
@@ -34,38 +30,60 @@ pub(crate) struct Recording {
     pub(super) started: SystemTime,
     pub(super) spool: Spool,
     pub(super) is_kept: bool,
+    /// The build's command.
+    pub(super) words: Vec<String>,
+    _removed_on_interrupt: Temporary,
+}
+
+/// What a build did under a replay.
+#[derive(Default)]
+pub(crate) struct Steered {
+    /// The units that had decisions to repeat.
+    pub(crate) units: BTreeSet<String>,
+    /// The objects of those units, and the programs that were linked.
+    pub(crate) files: Vec<PathBuf>,
+    /// How many calls were left alone, since inlining them is not legal.
+    pub(crate) not_forced: usize,
 }
 
 impl Recording {
     pub(crate) fn of(build: &mut Command, request: Request) -> Result<Self, Error> {
-        let mut recording = Self::around(build, request)?;
+        let mut recording = Self::around(build, request, true)?;
         let program = build.get_program().display().to_string();
-        (recording.status, recording.was_interrupted) =
-            wait_for(build).map_err(|cause| Error::Start { program, cause })?;
+        let (status, signal) = interrupt::run_command(|| build.spawn(), |_| {})
+            .map_err(|cause| Error::Start { program, cause })?;
+        (recording.status, recording.was_interrupted) = (status, signal.is_some());
         recording.jobs = recording.spool.close().map_err(Error::Setup)?;
         Ok(recording)
     }
 
-    /// Lets `run` carry out `build` for its replay alone. Also returns the units that had decisions to repeat.
+    /// Lets `run` carry out `build` for its replay alone.
     pub(crate) fn steer<T>(
         mut build: Command,
         request: Request,
         run: impl FnOnce(&mut Command) -> T,
-    ) -> Result<(T, BTreeSet<String>), Error> {
-        let recording = Self::around(&mut build, request)?;
+    ) -> Result<(T, Steered), Error> {
+        let recording = Self::around(&mut build, request, false)?;
         let (result, root) = (run(&mut build), path(&recording.spool.orders.root));
-        let jobs = recording.spool.close().map_err(Error::Setup)?;
-        let can_replay = |job: &&Job| job.state == State::Recorded && job.compiler != Compiler::Gcc;
-        let has_file =
-            |unit: &String| recording.request.replay.iter().any(|replay| replay.file_of(unit).is_some());
-        Ok((
-            result,
-            jobs.iter().filter(can_replay).map(|job| job.unit_name(&root)).filter(has_file).collect(),
-        ))
+        let mut steered = Steered::default();
+        for job in recording.spool.close().map_err(Error::Setup)? {
+            let (unit, replay) = (job.unit_name(&root), recording.request.replay.as_ref());
+            if job.compiler != Compiler::Gcc && replay.is_some_and(|replay| replay.file_of(&unit).is_some()) {
+                steered.units.extend((job.state == State::Recorded).then_some(unit));
+                steered.files.push(job.made());
+                steered.not_forced += job.not_forced;
+            }
+        }
+        for sighting in recording.spool.sightings() {
+            if let Sighting::Link(link) = sighting {
+                steered.files.push(path(&link.output));
+            }
+        }
+        Ok((result, steered))
     }
 
     /// Puts the shims in the way of `build`, which has yet to start.
-    fn around(build: &mut Command, request: Request) -> Result<Self, Error> {
+    fn around(build: &mut Command, request: Request, is_read: bool) -> Result<Self, Error> {
         if !shim::can_be_shim() {
             return Err(Error::NoShim);
         } else if Spool::current().is_some() {
@@ -75,9 +93,10 @@ impl Recording {
             root: word(root().map_err(Error::Setup)?),
             passes: request.llvm_passes(),
             replay: request.replay.clone(),
-            inherited: env::vars_os().map(|(name, _)| word(name)).collect(),
+            is_read,
         };
-        let spool = Spool::create(orders).map_err(Error::Setup)?;
+        let create = || Spool::create(orders).map(|spool| (spool.folder.clone(), spool));
+        let (listed, spool) = Temporary::new(create).map_err(Error::Setup)?;
         // The user's own dumps stay where they were asked for.
         let users = env::var_os(DUMP).filter(|dumps| !dumps.is_empty());
         let recording = Self {
@@ -89,6 +108,8 @@ impl Recording {
             started: spool.folder.metadata().and_then(|folder| folder.modified()).map_err(Error::Setup)?,
             spool,
             is_kept: false,
+            words: build.get_args().map(word).collect(),
+            _removed_on_interrupt: listed,
         };
         shim::install::install(&recording.spool, build.env(DUMP, &recording.dumps)).map_err(Error::Setup)?;
         Ok(recording)
@@ -113,35 +134,4 @@ impl Drop for Recording {
 fn root() -> io::Result<PathBuf> {
     let here = env::current_dir()?;
     Ok(here.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(&here).to_owned())
-}
-
-/// Also returns whether there was an interrupt.
-fn wait_for(build: &mut Command) -> io::Result<(ExitStatus, bool)> {
-    static FLAGS: OnceCell<(Arc<AtomicUsize>, Arc<AtomicBool>)> = OnceCell::new();
-    let (caught, is_idle) = FLAGS.get_or_try_init(|| {
-        let (caught, is_idle) = (Arc::new(AtomicUsize::new(0)), Arc::new(AtomicBool::new(true)));
-        for signal in [SIGINT, SIGTERM, SIGHUP] {
-            signal_hook::flag::register_conditional_default(signal, is_idle.clone())?;
-            signal_hook::flag::register_usize(signal, caught.clone(), signal as usize)?;
-        }
-        io::Result::Ok((caught, is_idle))
-    })?;
-    let wait = |mut child: std::process::Child| {
-        let mut was_interrupted = false;
-        loop {
-            let status = child.try_wait()?;
-            let signal = Signal::from_named_raw(caught.swap(0, Ordering::Relaxed) as i32);
-            was_interrupted |= signal.is_some();
-            match (status, signal) {
-                (Some(status), _) => return Ok((status, was_interrupted)),
-                // A terminal has told the build already. `kill` has not.
-                (None, Some(signal)) => kill_process(Pid::from_child(&child), signal)?,
-                (None, None) => std::thread::sleep(Duration::from_millis(20)),
-            }
-        }
-    };
-    is_idle.store(false, Ordering::Relaxed);
-    let ended = build.spawn().and_then(wait);
-    is_idle.store(true, Ordering::Relaxed);
-    ended
 }

@@ -6,11 +6,9 @@ use std::time::UNIX_EPOCH;
 use serde::{Deserialize, Serialize};
 
 use super::job::{Compiler, Invocation, Job};
-use super::lines::lines_of;
 use super::seal::{author, seal};
 use super::words::{self, word};
-use crate::run::{Family, FileError, Origin, Unit};
-use crate::store::{Attachment, Stored};
+use crate::run::{Family, Origin, Unit};
 
 /// One job of a recorded build.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -40,14 +38,12 @@ pub(crate) struct Facts {
     pub(super) product: String,
     /// The only passes that were collected, if any.
     pub(super) passes: Vec<String>,
+    /// The files that its arguments name and that it wrote, spelt as there.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) outputs: Vec<String>,
 }
 
 impl UnitCommand {
-    /// None for a run that was imported, or recorded by release 0.1.
-    pub(crate) fn all_of(run: &Stored) -> Result<Vec<Self>, FileError> {
-        lines_of(run, Attachment::Commands)
-    }
-
     pub(super) fn new(job: &Job, version: Option<String>, root: &Path, passes: &[String]) -> Self {
         let family = if job.compiler == Compiler::Gcc { Family::Gcc } else { Family::Llvm };
         let options =
@@ -65,6 +61,7 @@ impl UnitCommand {
             source: job.source.clone(),
             product: job.product.clone(),
             passes: passes.to_vec(),
+            outputs: job.outputs.clone(),
         };
         Self { seal: facts.seal(), facts }
     }
@@ -124,8 +121,7 @@ impl Facts {
 
     /// A file of the call, relative to the root if it is in there.
     pub(super) fn in_root(&self, file: &str) -> String {
-        let path = words::resolved(&self.invocation.directory, file);
-        word(path.strip_prefix(words::path(&self.root)).unwrap_or(&path))
+        words::in_root(&words::path(&self.root), &words::resolved(&self.invocation.directory, file))
     }
 }
 

@@ -20,7 +20,7 @@ pub(crate) enum Error {
     Setup(io::Error),
     #[error("cannot run {program}: {cause}")]
     Start { program: String, cause: io::Error },
-    #[error("nothing was recorded: {0}")]
+    #[error("nothing was stored: {0}")]
     Nothing(String),
     #[error("GCC has no way to replay inlining decisions, and the build used no other compiler")]
     GccReplay,

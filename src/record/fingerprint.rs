@@ -35,10 +35,7 @@ impl Fingerprints {
 
     /// Those of `files` that can be read.
     pub(super) fn take(root: &Path, files: &BTreeSet<String>) -> Self {
-        let of = |file: &String| {
-            let path = Some(root.join(words::path(file))).filter(|path| path.is_file())?;
-            Some((file.clone(), hash(&std::fs::read(path).ok()?)))
-        };
+        let of = |file: &String| Some((file.clone(), of_file(&root.join(words::path(file)))?));
         Self(files.into_par_iter().filter_map(of).collect())
     }
 
@@ -47,13 +44,13 @@ impl Fingerprints {
         self.0.get(file).map(|then| *then != hash(text))
     }
 
-    pub(super) fn knows(&self, file: &str) -> bool {
-        self.0.contains_key(file)
-    }
-
     pub(super) fn into_lines(self) -> Vec<u8> {
         to_lines(self.0.into_iter().map(|(file, xxh64)| Line { file, xxh64 }))
     }
+}
+
+pub(super) fn of_file(file: &Path) -> Option<String> {
+    file.is_file().then(|| std::fs::read(file).ok()).flatten().map(|text| hash(&text))
 }
 
 /// A checkout with other line ends has the same lines.

@@ -1,14 +1,14 @@
 //! GCC's plans. Its driver has already split a call into jobs: it starts one compiler proper for each unit,
 //! and `collect2` for the link. It looks for them in `COMPILER_PATH`, so the shims stand in for those.
 
-use memchr::memmem;
 use once_cell::sync::Lazy;
 use regex::bytes::Regex;
+use rustc_hash::FxHashSet;
 
 use super::job::{ASSEMBLY, Compiler, Invocation, Job, State, c_options};
-use super::plan::{Keep, Objection, Plan, Setting, Step};
+use super::plan::{Keep, Plan, Setting, Step, Vet};
 use super::probe::is_probe;
-use super::words::{file_name, has, has_start, owned, starts, stem, value_of, without};
+use super::words::{file_name, has, has_start, owned, starts, stem, value_of, values, without};
 
 pub(super) const LINKER: &str = "collect2";
 pub(super) const PROGRAMS: [&str; 5] = ["cc1", "cc1plus", "f951", "lto1", LINKER];
@@ -99,6 +99,8 @@ pub(super) fn drivers_options(call: &Invocation) -> Vec<String> {
 pub(super) fn assembling(job: &Job, object: String) -> Vec<String> {
     let listed = job.invocation.variable("COLLECT_AS_OPTIONS").and_then(shlex::split).unwrap_or_default();
     let for_target = drivers_options(&job.invocation).into_iter().filter(|word| starts(word, &["-m", "-B/"]));
+    // A listing and a dependency file are the build's own to write.
+    let listed = without(&listed, &["--MD", "-MD"], &["-a", "--MD="]);
     let for_assembler = listed.into_iter().flat_map(|option| ["-Xassembler".to_owned(), option]);
     let files = ["-c".to_owned(), format!("{}/{ASSEMBLY}", job.folder), "-o".to_owned(), object];
     job.driver.iter().cloned().chain(for_target).chain(for_assembler).chain(files).collect()
@@ -124,22 +126,32 @@ fn compile(call: &Invocation, base: &str, setting: &Setting) -> Plan {
     job.product = value_of(&options, "-o").map_or(default_output, str::to_owned);
 
     let (mut flags, mut keep) = records(words, base, &job.folder, setting);
+    let listed = ["-MF", "-MD", "-MMD"].into_iter().find_map(|option| values(words, option).pop());
+    match listed.or_else(|| call.variable("DEPENDENCIES_OUTPUT")?.split(' ').next()) {
+        Some(users) => keep.push(Keep::dependencies(users, &job)),
+        // Fortran's compiler lists dependencies only with its preprocessor.
+        None if file_name(&call.program) == "f951" => {}
+        None => flags.extend(["-MD".to_owned(), job.dependency_file()]),
+    }
+    if setting.colour && !has_start(words, &["-fdiagnostics-color", "-fdiagnostics-plain"]) {
+        flags.push("-fdiagnostics-color=always".to_owned());
+    }
     let mut vet = None;
     if !has(&options, &["-S"]) {
         let to = format!("{}/{ASSEMBLY}", job.folder);
         if takes_line_tables(call, setting) {
-            vet = Some((to.clone(), clashes_with_line_tables as Objection));
+            let instead = vec![Step::Append(flags.clone())];
+            vet = Some(Vet { file: to.clone(), is_unusable: clashes_with_line_tables, instead });
             // The driver tells the assembler of any later version, and only if it was given `-g` itself.
             flags.extend(owned(["-gdwarf-4", "-g1"]));
+            // A header that an `#include` finds precompiled without line tables is read itself.
+            flags.extend(has(words, &["-Winvalid-pch"]).then(|| "-Wno-invalid-pch".to_owned()));
         }
         match value_of(words, "-o") {
             _ if is_lto(words) => {}
             Some("-") | None => keep.push(Keep::Output { to }),
             Some(assembly) => keep.push(Keep::Copy { from: assembly.to_owned(), to }),
         }
-    }
-    if setting.colour && !has_start(words, &["-fdiagnostics-color", "-fdiagnostics-plain"]) {
-        flags.push("-fdiagnostics-color=always".to_owned());
     }
     Plan { jobs: vec![job], steps: vec![Step::Append(flags)], keep, vet, ..Plan::default() }
 }
@@ -169,24 +181,26 @@ fn takes_line_tables(call: &Invocation, setting: &Setting) -> bool {
     let (words, assembler) = (&call.arguments, call.variable("COLLECT_AS_OPTIONS").unwrap_or_default());
     let choice =
         words.iter().rfind(|word| word.starts_with("-g") && !starts(word, &["-gno-", "-gz", "-grecord"]));
-    let is_precompiled =
-        |pair: &[String]| pair[0] == "-include" && (setting.exists)(&format!("{}.gch", pair[1]));
+    let folders = [values(words, "-I"), values(words, "-iquote")].concat();
+    let is_precompiled = |header: &&str| {
+        let mut files =
+            folders.iter().map(|folder| format!("{folder}/{header}")).chain([(*header).to_owned()]);
+        files.any(|file| (setting.exists)(&format!("{file}.gch")))
+    };
     choice.is_none_or(|choice| choice == "-g0")
-        && !has(words, &["-Winvalid-pch", "-gsplit-dwarf"])
+        && !has(words, &["-gsplit-dwarf"])
         && !["'-g", "'--g"].iter().any(|own_tables| assembler.contains(own_tables))
-        && !words.windows(2).any(is_precompiled)
+        && !values(words, "-include").iter().any(is_precompiled)
 }
 
-/// The assembler runs after our shim has ended, so nothing could be taken back if it failed.
-fn clashes_with_line_tables(assembly: &[u8]) -> Option<&'static str> {
+/// Whether inline assembly numbers source files, as our line tables do. The assembler runs after our shim has ended,
+/// so nothing could be taken back if it failed. GCC numbers each file once, and an assembler refuses a number that is
+/// given twice.
+fn clashes_with_line_tables(assembly: &[u8]) -> bool {
     static NUMBERING: Lazy<Regex> =
-        Lazy::new(|| Regex::new(r"\.(file|loc)[ \t]+[0-9]").expect("a valid pattern"));
-    let is_numbering = |start: usize| {
-        let rest = &assembly[start..];
-        NUMBERING.is_match(&rest[..memmem::find(rest, b"#NO_APP").unwrap_or(rest.len())])
-    };
-    let clashes = memmem::find_iter(assembly, b"\n#APP").any(is_numbering);
-    clashes.then_some("its inline assembly has line tables of its own")
+        Lazy::new(|| Regex::new(r"(?m)(?:^|;)[ \t]*\.file[ \t]+([0-9]+)").expect("a valid pattern"));
+    let mut numbers = FxHashSet::default();
+    NUMBERING.captures_iter(assembly).any(|found| !numbers.insert(found[1].to_vec()))
 }
 
 fn is_lto(words: &[String]) -> bool {

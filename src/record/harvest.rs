@@ -1,19 +1,23 @@
 //! From the jobs of a build that has ended to the files to read, each with its compiler and unit.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::command::{UnitCommand, version};
 use super::gcc;
-use super::job::{ASSEMBLY, CODE, Compiler, Job, State};
+use super::job::{ASSEMBLY, CODE, Compiler, DEPENDENCIES, Job, State};
 use super::objects::has_line_tables;
 use super::probe::was_probe;
 use super::spool::listed;
 use super::words::{file_name, path, word};
+use crate::import::rustc_inlining::{self, SURVEY};
 use crate::import::{Found, Input};
-use crate::run::{FileError, Run, Unit};
+use crate::run::Run;
+use crate::run::path::Layout;
 
 /// What became of a build's jobs.
 #[derive(Clone, Copy, Debug, Default)]
@@ -32,20 +36,22 @@ pub(crate) struct Census {
 #[derive(Default)]
 pub(super) struct Harvest {
     pub(super) inputs: Vec<Input>,
-    /// Of the jobs that were recorded.
-    pub(super) commands: Vec<UnitCommand>,
-    /// Of those that were missed, or not optimised.
-    pub(super) others: Vec<UnitCommand>,
+    /// All but the probes and those that failed. One that left no records is missed.
+    pub(super) jobs: Vec<(Job, UnitCommand)>,
+    /// The names of the units that did not compile.
+    pub(super) failed: BTreeSet<String>,
     pub(super) notes: Run,
     pub(super) census: Census,
 }
 
 impl Harvest {
-    pub(super) fn of(jobs: &[Job], root: &Path, passes: &[String]) -> Result<Self, FileError> {
+    pub(super) fn of(jobs: &[Job], root: &Path, passes: &[String]) -> Self {
         let is_probe = |job: &&Job| {
             job.state == State::Probe || job.compiler != Compiler::Rustc && was_probe(&job.path_of(&job.name))
         };
-        let (probes, mut jobs): (Vec<_>, Vec<_>) = jobs.iter().partition(is_probe);
+        let (probes, jobs): (Vec<_>, Vec<_>) = jobs.iter().partition(is_probe);
+        let (failed, mut jobs): (Vec<_>, Vec<_>) =
+            jobs.into_iter().partition(|job| job.state == State::Failed);
         jobs.sort_by_cached_key(|job| {
             (job.is_link(), job.unit_name(root), job.options.clone(), job.product.clone())
         });
@@ -56,87 +62,101 @@ impl Harvest {
 
         let (mut harvest, mut versions) = (Self::default(), FxHashMap::default());
         harvest.census.probes = probes.iter().filter(|job| !job.is_link()).count();
-        for (job, code) in jobs.into_iter().zip(code) {
+        harvest.failed = failed.iter().map(|job| job.unit_name(root)).collect();
+        // A link names the files of all units, as their compilers did.
+        let linked = once_cell::unsync::Lazy::new(|| layout_of(&jobs, root));
+        for (&job, code) in jobs.iter().zip(code) {
             let asked = versions.entry((&job.driver, job.invocation.variable("RUSTUP_TOOLCHAIN")));
             let version =
                 asked.or_insert_with(|| version(job.compiler, &job.driver, &job.invocation)).clone();
-            harvest.add(job, code, UnitCommand::new(job, version, root, passes), root)?;
+            let own = layout_of(&[job], root);
+            let layout =
+                if job.is_link() { Layout { compiled_in: own.compiled_in, ..linked.clone() } } else { own };
+            harvest.add(job.clone(), code, UnitCommand::new(job, version, root, passes), layout);
         }
-        Ok(harvest)
+        harvest
     }
 
-    fn add(
+    /// `code` has the files of the job's machine code, or says why there are none.
+    pub(super) fn add(
         &mut self,
-        job: &Job,
+        mut job: Job,
         code: Result<Vec<PathBuf>, String>,
         command: UnitCommand,
-        root: &Path,
-    ) -> Result<(), FileError> {
-        let name = &command.facts.unit.name;
-        let compiled = Unit {
-            directory: Some(path(&job.invocation.directory).display().to_string()),
-            ..command.facts.unit.clone()
-        };
-        let input = |file: &PathBuf, is_named: bool| -> Result<_, FileError> {
-            let Some(Found::Records(input)) = Found::identify(file, "", is_named)? else { return Ok(None) };
-            Ok(Some(
-                input.with(command.facts.origin.clone(), compiled.clone()).rooted(&root.to_string_lossy()),
-            ))
-        };
-        let files = if job.state == State::Recorded { record_files(job) } else { Vec::new() };
-        let missed = match &job.state {
+        layout: Layout,
+    ) {
+        let (origin, unit) = (&command.facts.origin, &command.facts.unit);
+        let of_job = |input: Input| input.with(origin.clone(), unit.clone()).laid_out(layout.clone());
+        let files = if job.state == State::Recorded { record_files(&job) } else { Vec::new() };
+        let records =
+            files.iter().map(|file| Found::identify(file, "", false)).collect::<Result<Vec<_>, _>>();
+        let missed = match (&job.state, records) {
             // Nothing that it linked was compiled for link-time optimisation.
-            State::Recorded if files.is_empty() && job.is_link() => return Ok(()),
-            State::Recorded if files.is_empty() => "it left no record file",
-            State::Running => "its compiler was killed, or had not ended when the build did",
-            State::Missed(why) => why,
-            State::Unoptimised | State::Probe => {
-                self.census.unoptimised += 1;
-                self.others.push(command);
-                return Ok(());
+            (State::Recorded, _) if files.is_empty() && job.is_link() => return,
+            (State::Recorded, _) if files.is_empty() => Some("it left no record file".to_owned()),
+            (State::Running, _) => {
+                Some("its compiler was killed, or had not ended when the build did".to_owned())
             }
-            State::Recorded => {
-                let start = self.inputs.len();
-                for file in &files {
-                    self.inputs.extend(input(file, false)?);
-                }
-                let has_records = usize::from(self.inputs[start..].iter().any(|input| input.size > 0));
+            (State::Missed(why), _) => Some(why.clone()),
+            (_, Err(error)) => Some(error.to_string()),
+            (State::Recorded, Ok(records)) => {
+                let input =
+                    |found| if let Found::Records(input) = found { Some(of_job(input)) } else { None };
+                let records: Vec<_> = records.into_iter().flatten().filter_map(input).collect();
+                let has_records = usize::from(records.iter().any(|input| input.size > 0));
                 if job.is_link() {
                     self.census.links += has_records;
                 } else {
                     self.census.compiled += 1;
                     self.census.with_records += has_records;
                 }
-                for file in
-                    &code.inspect_err(|why| self.notes.warn(format!("{name}: {why}"))).unwrap_or_default()
-                {
-                    self.inputs.extend(input(file, true)?);
-                }
-                self.commands.push(command);
-                return Ok(());
+                self.inputs.extend(rustc_inlining::joined(records));
+                let code = code.inspect_err(|why| self.notes.warn(format!("{}: {why}", unit.name)));
+                self.inputs.extend(code.iter().flatten().map(|file| of_job(Input::of_code(file))));
+                None
+            }
+            _ => {
+                self.census.unoptimised += 1;
+                None
             }
         };
-        self.census.missed += 1;
-        self.notes.damage(format!("{name}: missed: {missed}"));
-        self.others.push(command);
-        Ok(())
+        if let Some(cause) = missed {
+            self.census.missed += 1;
+            self.notes.damage(format!("{}: missed: {cause}", unit.name));
+            job.state = State::Missed(cause);
+        }
+        self.jobs.push((job, command));
+    }
+}
+
+/// Where the first of `jobs` ran, with the files and prefix maps of all.
+pub(super) fn layout_of(jobs: &[&Job], root: &Path) -> Layout {
+    let lossy = |word: &String| path(word).display().to_string();
+    let maps: indexmap::IndexSet<_> = jobs.iter().flat_map(|job| job.prefix_maps()).collect();
+    Layout {
+        root: root.display().to_string(),
+        compiled_in: jobs.first().map(|job| lossy(&job.invocation.directory)).unwrap_or_default(),
+        prefix_maps: maps.into_iter().collect(),
+        inputs: Arc::new(jobs.iter().flat_map(|job| &job.inputs).map(lossy).collect()),
+        drops_shared_folders: jobs.iter().any(|job| job.compiler == Compiler::Clang || job.is_link()),
     }
 }
 
 /// In the order of the compiler's stages, so that a site's last attempt comes last.
-fn record_files(job: &Job) -> Vec<PathBuf> {
+pub(super) fn record_files(job: &Job) -> Vec<PathBuf> {
     let stage = |file: &PathBuf| {
         let later = [".ltrans.", ".lto.", "thin-lto.", ".codegen."];
         later.iter().position(|mark| file_name(&word(file)).contains(mark))
     };
-    let mut files = listed(&path(&job.folder)).unwrap_or_default();
-    files.retain(|file| file.is_file() && !file.ends_with(ASSEMBLY));
+    let folders = [path(&job.folder), path(&job.folder).join(SURVEY)];
+    let mut files = folders.map(|folder| listed(&folder).unwrap_or_default()).concat();
+    files.retain(|file| file.is_file() && !file.ends_with(ASSEMBLY) && !file.ends_with(DEPENDENCIES));
     files.sort_by_key(stage);
     files
 }
 
 /// The files of a job's machine code. `is_sole_maker` says that no other job wrote its product.
-fn code(job: &Job, is_sole_maker: bool) -> Result<Vec<PathBuf>, String> {
+pub(super) fn code(job: &Job, is_sole_maker: bool) -> Result<Vec<PathBuf>, String> {
     let (folder, assembly) = (path(&job.folder).join(CODE), path(&job.folder).join(ASSEMBLY));
     let time = |file: &Path| file.metadata().and_then(|file| file.modified()).ok();
     if job.state == State::Recorded && assembly.exists() {

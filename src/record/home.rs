@@ -2,10 +2,12 @@
 
 use std::fs;
 use std::io;
-use std::os::unix::fs::{DirBuilderExt, MetadataExt};
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
+
+use crate::interrupt::Temporary;
 
 /// This user's folder for what outlasts a recording.
 pub(super) fn home() -> io::Result<PathBuf> {
@@ -27,11 +29,25 @@ pub(super) fn home() -> io::Result<PathBuf> {
     })
 }
 
-/// A temporary folder, by its real path.
-pub(crate) fn scratch() -> io::Result<TempDir> {
+/// A temporary folder that only this user can read, by its real path.
+pub(crate) struct Scratch(Temporary, #[expect(dead_code, reason = "it removes the folder")] TempDir);
+
+pub(crate) fn scratch() -> io::Result<Scratch> {
+    let (listed, folder) = Temporary::new(|| private_folder().map(|made| (made.path().to_owned(), made)))?;
+    Ok(Scratch(listed, folder))
+}
+
+impl Scratch {
+    pub(crate) fn path(&self) -> &Path {
+        self.0.path()
+    }
+}
+
+pub(super) fn private_folder() -> io::Result<TempDir> {
     let folder = std::env::temp_dir().canonicalize().ok().filter(|folder| is_one_word(folder));
     tempfile::Builder::new()
         .prefix("optstat-")
+        .permissions(fs::Permissions::from_mode(0o700))
         .tempdir_in(folder.map_or_else(|| fs::canonicalize("/tmp"), Ok)?)
 }
 

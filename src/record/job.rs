@@ -7,11 +7,15 @@ use std::process::Command;
 use serde::{Deserialize, Serialize};
 
 use super::words::{self, starts};
+use crate::run::path::within;
 
 /// In a job's folder, the folder of its machine code. Its records lie beside that.
 pub(super) const CODE: &str = "code";
 /// In a job's folder, what GCC wrote for the assembler.
 pub(super) const ASSEMBLY: &str = "assembly.s";
+
+/// In a job's folder, the compiler's list of the files that it read, in the syntax of make.
+pub(super) const DEPENDENCIES: &str = "dependencies.d";
 
 /// Options that start like this steer optimisation, unless they also start like `NO_OPTIONS`.
 const OPTIONS: [&str; 6] = ["-O", "/O", "-f", "-m", "-std=", "--param"];
@@ -58,6 +62,8 @@ pub(super) enum State {
     Unoptimised,
     /// It was compiled untouched, for this reason.
     Missed(String),
+    /// It fails without our flags too.
+    Failed,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -78,6 +84,28 @@ pub(super) struct Job {
     pub(super) state: State,
     /// Holds its records and its machine code.
     pub(super) folder: String,
+    pub(super) library: Option<Library>,
+    /// The files that it read, by their absolute paths, without the system's.
+    pub(super) inputs: Vec<String>,
+    /// The files that its arguments name and that it wrote, spelt as there.
+    pub(super) outputs: Vec<String>,
+    /// How many of the calls to replay were left alone, since inlining them is not legal.
+    pub(super) not_forced: usize,
+}
+
+/// A Rust crate, as cargo tells it from its other variants.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(super) struct Library {
+    /// Its name and cargo's hash, as in `app-0f3a`.
+    pub(super) key: String,
+    /// The keys of the crates that it depends on.
+    pub(super) uses: Vec<String>,
+    /// The file that it is compiled to.
+    pub(super) file: String,
+    pub(super) is_by_cargo: bool,
+    /// A member of the workspace may be built for its own sake.
+    pub(super) is_member: bool,
 }
 
 impl Invocation {
@@ -111,6 +139,10 @@ impl Job {
             product: String::new(),
             state: State::Running,
             folder,
+            library: None,
+            inputs: Vec::new(),
+            outputs: Vec::new(),
+            not_forced: 0,
         }
     }
 
@@ -131,12 +163,35 @@ impl Job {
         words::resolved(&self.invocation.directory, file)
     }
 
+    pub(super) fn dependency_file(&self) -> String {
+        format!("{}/{DEPENDENCIES}", self.folder)
+    }
+
+    /// The file that it makes.
+    pub(super) fn made(&self) -> PathBuf {
+        self.path_of(self.library.as_ref().map_or(&self.product, |library| &library.file))
+    }
+
+    /// Each real prefix of paths, with what the compiler writes in its place.
+    pub(super) fn prefix_maps(&self) -> Vec<(String, String)> {
+        let arguments = &self.invocation.arguments;
+        let values =
+            |options: &'static [&str]| options.iter().flat_map(|option| words::values(arguments, option));
+        let maps = values(&["-ffile-prefix-map=", "-fdebug-prefix-map=", "--remap-path-prefix"]);
+        let folders = values(&["-ffile-compilation-dir=", "-fdebug-compilation-dir="]);
+        (maps.filter_map(|map| map.rsplit_once('=')))
+            .chain(folders.map(|shown| (&*self.invocation.directory, shown)))
+            .map(|(real, shown)| (real.to_owned(), shown.to_owned()))
+            .collect()
+    }
+
     /// Its unit's name: relative to `root`, so that two checkouts name their units alike.
     pub(super) fn unit_name(&self, root: &Path) -> String {
         if self.compiler == Compiler::Rustc {
             return self.name.clone();
         }
         let path = self.path_of(&self.name);
+        let path = root.join(within(&root.to_string_lossy(), &path.to_string_lossy()));
         let shared = root.ancestors().find_map(|folder| path.strip_prefix(folder).ok());
         shared.unwrap_or(&path).to_string_lossy().into_owned()
     }

@@ -12,9 +12,11 @@ pub(super) fn lines_of<T: DeserializeOwned>(
     run: &Stored,
     attachment: Attachment,
 ) -> Result<Vec<T>, FileError> {
-    let text = run.attachment(attachment)?;
+    parsed(&run.attachment(attachment)?, Path::new(<&str>::from(attachment)))
+}
+
+pub(super) fn parsed<T: DeserializeOwned>(text: &str, file: &Path) -> Result<Vec<T>, FileError> {
     let lines = text.lines().enumerate().filter(|(_, line)| !line.trim().is_empty());
-    let file = Path::new(<&str>::from(attachment));
     lines
         .map(|(index, line)| {
             serde_json::from_str(line).map_err(|cause| FileError::at(file, index + 1, cause))

@@ -4,7 +4,9 @@ use std::fs::File;
 use std::path::Path;
 
 use object::read::archive::ArchiveFile;
-use object::{Object, ObjectSection, ReadCache, ReadRef};
+use object::{Object, ObjectSection, ObjectSymbol, ReadCache, ReadRef, SymbolKind};
+
+use super::words::file_name;
 
 /// LLVM's bitcode, bare or wrapped.
 const BITCODE: [&[u8]; 2] = [b"BC\xc0\xde", b"\xde\xc0\x17\x0b"];
@@ -23,6 +25,31 @@ pub(super) fn is_for_lto(file: &Path) -> bool {
 
 pub(super) fn has_line_tables(file: &Path) -> bool {
     open(file).is_some_and(|file| object::File::parse(&file).is_ok_and(|file| file.has_debug_symbols()))
+}
+
+/// The source of an object, as the compiler noted it there.
+pub(super) struct Provenance {
+    /// Without its folder.
+    pub(super) source: String,
+    pub(super) is_by_gcc: bool,
+}
+
+/// For an object, or each one in an archive, that clang or GCC compiled. An assembler leaves no such note.
+pub(super) fn provenances(file: &Path) -> Vec<Provenance> {
+    let Some(file) = open(file) else { return Vec::new() };
+    let ranges = match ArchiveFile::parse(&file) {
+        Ok(archive) => archive.members().map_while(Result::ok).map(|member| member.file_range()).collect(),
+        Err(_) => vec![(0, (&file).len().unwrap_or(0))],
+    };
+    let provenance = |(start, length)| {
+        let object = object::File::parse(file.range(start, length)).ok()?;
+        let comment = object.section_by_name(".comment")?.data().ok()?;
+        let [is_by_gcc, is_by_clang] =
+            [&b"GCC: "[..], b"clang version"].map(|name| memchr::memmem::find(comment, name).is_some());
+        let source = object.symbols().find(|symbol| symbol.kind() == SymbolKind::File)?.name().ok()?;
+        (is_by_gcc || is_by_clang).then(|| Provenance { source: file_name(source).to_owned(), is_by_gcc })
+    };
+    ranges.into_iter().filter_map(provenance).collect()
 }
 
 /// Never a pipe, which would wait for a writer.

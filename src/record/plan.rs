@@ -19,6 +19,8 @@ pub(super) struct Setting<'s> {
     pub(super) is_for_lto: &'s dyn Fn(&str) -> bool,
     /// Whether the compiler would colour its messages, were they not read by us first.
     pub(super) colour: bool,
+    /// Whether anyone will read the records. A search only steers the build.
+    pub(super) is_read: bool,
 }
 
 /// Without steps, the call runs untouched, and the jobs say why.
@@ -34,13 +36,21 @@ pub(super) struct Plan {
     pub(super) keep: Vec<Keep>,
     /// Lines of the compiler's messages to put in a file.
     pub(super) divert: Option<(Lines, String)>,
-    /// A file that the steps leave, and a test that says why the build could not go on with it.
-    pub(super) vet: Option<(String, Objection)>,
+    pub(super) vet: Option<Vet>,
+    /// A second compilation, for the records that the real one cannot give without changing its code.
+    pub(super) survey: Option<Box<Plan>>,
     /// The steps leave out something that the call does, so it runs afterwards, and only its messages show.
     pub(super) then_untouched: bool,
 }
 
-pub(super) type Objection = fn(&[u8]) -> Option<&'static str>;
+/// A test of a file that the steps leave.
+#[derive(Debug)]
+pub(super) struct Vet {
+    pub(super) file: String,
+    pub(super) is_unusable: fn(&[u8]) -> bool,
+    /// What to run if the build could not go on with the file.
+    pub(super) instead: Vec<Step>,
+}
 
 #[derive(Debug, PartialEq, Eq)]
 pub(super) enum Step {
@@ -60,9 +70,10 @@ pub(super) enum Keep {
         from: String,
         to: String,
     },
-    /// Copies each new file whose name starts with that of `from`, and keeps the rest of its name.
+    /// Copies each new file whose name starts with that of `from` and has the ending, and keeps the rest of its name.
     Family {
         from: String,
+        ending: String,
         to: String,
     },
     /// What the steps printed.
@@ -95,6 +106,11 @@ impl Keep {
     /// A file of machine code.
     pub(super) fn code(file: &str, job: &Job) -> Self {
         Self::Copy { from: file.to_owned(), to: format!("{}/{CODE}/unit.o", job.folder) }
+    }
+
+    /// The user's own list of the files that the compiler read.
+    pub(super) fn dependencies(file: &str, job: &Job) -> Self {
+        Self::Copy { from: file.to_owned(), to: job.dependency_file() }
     }
 }
 

@@ -41,10 +41,9 @@ impl Replay {
         own.into_iter().chain([self.path.clone()]).find(|file| file.is_file())
     }
 
-    pub(super) fn llvm_options(&self, unit: &str) -> Vec<String> {
-        let first =
-            self.file_of(unit).map(|file| format!("-cgscc-inline-replay={}", super::words::word(file)));
-        first.map(|first| [vec![first], self.options.clone()].concat()).unwrap_or_default()
+    /// The options that replay the decisions in `file`.
+    pub(super) fn llvm_options(&self, file: &Path) -> Vec<String> {
+        [vec![format!("-cgscc-inline-replay={}", super::words::word(file))], self.options.clone()].concat()
     }
 }
 

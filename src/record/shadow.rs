@@ -29,13 +29,17 @@ pub(super) fn cast(
             .iter()
             .find_map(|option| Some((*option, argument.strip_prefix(option)?)))
             .unwrap_or_default();
-        let named = resolved(&call.directory, value);
+        let spelt = resolved(&call.directory, value);
+        // A path may reach the root by way of a link.
+        let by_link =
+            spelt.canonicalize().ok().filter(|real| !spelt.starts_with(root) && real.starts_with(root));
+        let (is_respelt, named) = (by_link.is_some(), by_link.unwrap_or(spelt));
         let is_near = named.starts_with(root) || named.is_dir() && file.starts_with(&named) || named == file;
         if !value.starts_with('-') && is_near && named.exists() {
             // Through a link, `..` would lead out of the shadow.
-            real.extend(if named.is_dir() { Some(named) } else { named.parent().map(Path::to_owned) });
-            if value.starts_with('/') {
-                *argument = format!("{option}{}", word(within(top, &path(value))));
+            real.extend(if named.is_dir() { Some(&*named) } else { named.parent() }.map(Path::to_owned));
+            if value.starts_with('/') || is_respelt {
+                *argument = format!("{option}{}", word(within(top, &named)));
             }
         }
     }

@@ -1,6 +1,5 @@
 //! The temporary folder of one recording. Each call of a compiler has a folder in it, and lists its jobs there.
 
-use std::collections::BTreeSet;
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -17,6 +16,7 @@ pub(super) const VARIABLE: &str = "OPTSTAT_SPOOL";
 const ORDERS: &str = "orders.json";
 const JOBS: &str = "jobs.json";
 const CALLS: &str = "calls";
+const SIGHTINGS: &str = "sightings";
 
 /// What the shims are told.
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -26,8 +26,8 @@ pub(super) struct Orders {
     /// LLVM's names of the passes to collect.
     pub(super) passes: Vec<String>,
     pub(super) replay: Option<Replay>,
-    /// The names of the variables that the build started with.
-    pub(super) inherited: BTreeSet<String>,
+    /// Whether anyone will read the records.
+    pub(super) is_read: bool,
 }
 
 pub(super) struct Spool {
@@ -37,8 +37,9 @@ pub(super) struct Spool {
 
 impl Spool {
     pub(super) fn create(orders: Orders) -> io::Result<Self> {
-        let folder = super::home::scratch()?;
+        let folder = super::home::private_folder()?;
         fs::create_dir(folder.path().join(CALLS))?;
+        fs::create_dir(folder.path().join(SIGHTINGS))?;
         write(&folder.path().join(ORDERS), &orders)?;
         Ok(Self { folder: folder.keep(), orders })
     }
@@ -58,6 +59,16 @@ impl Spool {
     pub(super) fn name_call(&self) -> PathBuf {
         let now = std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos();
         self.folder.join(CALLS).join(format!("{now}-{}", std::process::id()))
+    }
+
+    /// A sighting that cannot be noted only leaves the run less well checked.
+    pub(super) fn note_sighting(&self, sighting: &impl Serialize) {
+        let name = self.name_call().with_extension("json");
+        let _ = write(&self.folder.join(SIGHTINGS).join(name.file_name().unwrap_or_default()), sighting);
+    }
+
+    pub(super) fn sightings<T: DeserializeOwned>(&self) -> Vec<T> {
+        listed(&self.folder.join(SIGHTINGS)).unwrap_or_default().iter().flat_map(|file| read(file)).collect()
     }
 
     /// What `find` gives, which only the first call with this key runs.

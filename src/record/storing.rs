@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use parking_lot::Mutex;
 use rustc_hash::FxHashSet;
 
 use super::base::{Base, Build};
@@ -12,11 +13,20 @@ use super::error::Error;
 use super::fingerprint::Fingerprints;
 use super::harvest::{Census, Harvest};
 use super::job::{Compiler, State};
+use super::ledger::{self, Entry, LedgerBuilder};
 use super::lines::to_lines;
-use super::words::{file_name, path, word};
+use super::rustc::cargo::Artifact;
+use super::sighting::{Link, Sighting};
+use super::unseen::Search;
+use super::words::{file_name, in_root, path, word};
+use super::{private, root};
 use crate::import::{Found, Input};
+use crate::run::path::Layout;
 use crate::run::{FileError, Kind, Needs, Run};
 use crate::store::{Attachment, Intake, Progress, Writer};
+
+/// So many crates that were not compiled are named.
+const NAMED_CRATES: usize = 8;
 
 /// What was stored.
 pub(crate) struct Report {
@@ -35,6 +45,8 @@ pub(crate) struct Target<'t> {
     /// The run that has the units which the build did not compile.
     pub(crate) base: Option<&'t Path>,
     pub(crate) review: Option<Review<'t>>,
+    /// Whether the commands go into the run, and not into the user's private folder.
+    pub(crate) keeps_commands: bool,
 }
 
 impl Recording {
@@ -57,44 +69,82 @@ impl Recording {
     }
 
     fn store_at(&self, target: &Target, progress: Progress) -> Result<Report, Error> {
-        let (root, passes) = (path(&self.spool.orders.root), &self.request.passes);
-        let Harvest { mut inputs, mut commands, others, mut notes, mut census } =
-            Harvest::of(&self.jobs, &root, passes)?;
-        let dumps = self.dumps()?;
-        census.dumps = dumps.len();
-        if commands.is_empty() && dumps.is_empty() && (target.base.is_none() || self.failure().is_some()) {
-            return Err(Error::Nothing(why_nothing(&census, &notes)));
-        }
-        self.add_notes(&mut notes)?;
-
+        let (start, passes) = (path(&self.spool.orders.root), &self.request.passes);
         let base = target.base.map(Base::open).transpose()?;
+        let root =
+            base.as_ref().and_then(|base| base.root(&start)).unwrap_or_else(|| root::of(&self.jobs, &start));
+        let Harvest { mut inputs, jobs, failed, mut notes, mut census } =
+            Harvest::of(&self.jobs, &root, passes);
+        let dumps = self.dumps(&root)?;
+        census.dumps = dumps.len();
+        let recorded = jobs.iter().filter(|(job, _)| job.state == State::Recorded);
+        let mut commands: Vec<_> = recorded.map(|(_, command)| command.clone()).collect();
+        let is_empty =
+            commands.is_empty() && dumps.is_empty() && (base.is_none() || self.failure().is_some());
+        let failed = Vec::from_iter(failed).join(", ");
+
+        let recording = Entry {
+            passes: passes.clone(),
+            is_replayed: self.request.replay.is_some(),
+            make_settings: Some(ledger::make_settings(&self.words)),
+            ..Entry::default()
+        };
+        let mut ledger = LedgerBuilder::new(&root, &self.jobs);
+        jobs.iter().for_each(|(job, command)| ledger.add_job(job, command, &recording));
+        let (links, crates) = self.sightings();
         let mut dumped = FxHashSet::default();
         for dump in dumps.iter().filter(|_| base.as_ref().is_some_and(Base::has_dumps)) {
             dumped.extend(dump.read(&Needs::default())?.units.iter().map(|(_, unit)| unit.name.clone()));
         }
         inputs.extend(dumps);
         let mut intake = Intake::of_inputs(inputs);
-        if let Some(base) = base {
-            let commands_of_build = [&commands[..], &others].concat();
-            let build = Build {
-                root: &root,
-                passes,
-                started: self.started,
-                commands: &commands_of_build,
-                dumped: &dumped,
-            };
-            let carried = base.carry(&build, &mut intake, &mut notes);
+        if let Some(base) = base.filter(|_| !is_empty) {
+            let (started, has_succeeded, crates) =
+                (self.started, self.failure().is_none(), crates.as_deref());
+            let build =
+                Build { root: &root, started, has_succeeded, recording: &recording, crates, dumped: &dumped };
+            let carried = base.carry(&build, &mut ledger, &mut intake, &mut notes);
             census.carried = carried.units;
             commands.extend(carried.commands);
         }
+        census.missed += self.find_unseen(&links, &root, &mut ledger, &mut notes);
+        if is_empty {
+            return Err(Error::Nothing(self.why_nothing(&census, &failed, &notes)));
+        }
+        census.missed += find_fresh_crates(crates.as_deref(), &ledger.entries, &mut notes);
+        self.add_notes(&failed, &mut notes)?;
 
-        let mut writer = Writer::create(target.path)?;
+        let (mut writer, damaged) = (Writer::create(target.path)?, Mutex::new(Vec::new()));
         writer.add(notes)?;
-        writer.read_through(intake, progress, |run| self.tidy(run))?;
+        writer.read_through(intake, progress, |run| {
+            damaged.lock().extend(run.incomplete.then(|| run.units.clone()));
+            self.tidy(run)
+        })?;
+        // A later `--base` must not take these units for whole.
+        for units in damaged.into_inner().iter().filter(|units| !units.is_empty()) {
+            let is_damaged = |entry: &&mut Entry| {
+                entry.unit.as_ref().is_some_and(|(_, unit)| units.iter().any(|(_, damaged)| damaged == unit))
+            };
+            let cause = "some of its records could not be read";
+            ledger
+                .entries
+                .iter_mut()
+                .filter(is_damaged)
+                .for_each(|entry| entry.missed = Some(cause.to_owned()));
+        }
         let mut draft = writer.flush()?;
         draft.sources.extend(commands.iter().filter_map(UnitCommand::source_file));
         draft.attach(Attachment::Sources, &Fingerprints::take(&root, &draft.sources).into_lines())?;
-        draft.attach(Attachment::Commands, &to_lines(&commands))?;
+        let (commands, mut saved) = (to_lines(&commands), None);
+        if target.keeps_commands {
+            draft.attach(Attachment::Commands, &commands)?;
+        } else if !commands.is_empty() {
+            let warn = |error: &_| {
+                draft.summary.warn(format!("the commands were not kept, so `try` will not work: {error}"))
+            };
+            saved = private::save(&commands).inspect_err(warn).ok();
+        }
+        draft.attach(Attachment::Builds, &to_lines([ledger.finish(&start, saved)]))?;
         for pass in passes {
             if !draft.summary.kinds().any(|(_, kind)| is_of(kind, pass)) {
                 draft
@@ -107,6 +157,75 @@ impl Recording {
             draft.summary.warnings.extend(warnings);
         }
         Ok(Report { run: draft.finish()?, census })
+    }
+
+    /// The links, and the crates if cargo listed them.
+    fn sightings(&self) -> (Vec<Link>, Option<Vec<Artifact>>) {
+        let (mut links, mut crates) = (Vec::new(), None::<Vec<_>>);
+        for sighting in self.spool.sightings() {
+            match sighting {
+                Sighting::Link(link) => links.push(link),
+                Sighting::Crates(listed) => crates.get_or_insert_default().extend(listed),
+            }
+        }
+        (links, crates)
+    }
+
+    /// Reports the objects of the build that the run lacks, and returns their number.
+    fn find_unseen(&self, links: &[Link], root: &Path, ledger: &mut LedgerBuilder, notes: &mut Run) -> usize {
+        let of_jobs =
+            self.jobs.iter().filter(|job| job.compiler != Compiler::Rustc && job.state != State::Probe);
+        let named = self.words.iter().flat_map(|word| word.split([' ', '='])).filter_map(|word| {
+            let folder = path(word).canonicalize().ok()?;
+            ["CMakeCache.txt", "build.ninja", "Makefile"]
+                .iter()
+                .any(|file| folder.join(file).exists())
+                .then_some(folder)
+        });
+        let folders = [root.to_owned(), path(&self.spool.orders.root)].into_iter().chain(named);
+        let folders: FxHashSet<_> =
+            folders.chain(of_jobs.map(|job| path(&job.invocation.directory))).collect();
+        let sources = ledger
+            .entries
+            .iter()
+            .flat_map(|entry| &entry.source)
+            .chain(self.jobs.iter().map(|job| &job.name));
+        let (folders, sources) = (folders.into_iter().collect(), sources.map(String::as_str).collect());
+        let mut missed = 0;
+        for unseen in (Search { links, folders, started: self.started, sources }).objects() {
+            let product = in_root(root, &unseen.file);
+            if unseen.is_prebuilt {
+                notes.warn(format!(
+                    "{product}: it was built before, so the run lacks its units, such as {}",
+                    unseen.source
+                ));
+                continue;
+            }
+            missed += 1;
+            notes.damage(format!("{product} ({}): missed: {}", unseen.source, unseen.cause));
+            let (made, source, missed) =
+                (ledger::sized(root, &unseen.file), Some(unseen.source), Some(unseen.cause));
+            ledger.entries.push(Entry { product, made, source, missed, ..Entry::default() });
+        }
+        missed
+    }
+
+    fn why_nothing(&self, census: &Census, failed: &str, notes: &Run) -> String {
+        let missed = notes.warnings.iter().find(|warning| warning.contains(": missed: "));
+        match missed {
+            Some(first) if self.failure().is_some() && !failed.is_empty() => format!("{failed} did not compile, and {first}"),
+            Some(first) => format!("every unit was missed, as {first}"),
+            None if self.failure().is_some() && !failed.is_empty() => format!("{failed} did not compile"),
+            None if self.failure().is_some() => "the build failed before it compiled anything".to_owned(),
+            None if census.unoptimised > 0 => {
+                "the build compiled only crates without optimisation, such as build scripts or a build without --release"
+                    .to_owned()
+            }
+            None if census.probes > 0 => "the command compiled only configure probes; record the build itself".to_owned(),
+            None => "the build compiled nothing with clang, GCC or rustc, and no compiler wrote a dump. If it is up to \
+                date, clean it first (make clean, cmake --build DIR --clean-first, cargo clean), or give --base"
+                .to_owned(),
+        }
     }
 
     /// What a reader gave, with only the passes that were asked for, and with no path of the spool.
@@ -127,11 +246,17 @@ impl Recording {
         run.with_kinds(|kind| passes.iter().any(|pass| is_of(kind, pass)))
     }
 
-    fn add_notes(&self, notes: &mut Run) -> Result<(), Error> {
+    fn add_notes(&self, failed: &str, notes: &mut Run) -> Result<(), Error> {
         if self.was_interrupted {
             notes.damage("the build was interrupted");
         } else if !self.status.success() {
-            notes.damage(format!("the build failed ({})", self.status));
+            let units = if failed.is_empty() { String::new() } else { format!(": {failed} did not compile") };
+            notes.damage(format!("the build failed ({}){units}", self.status));
+        }
+        if let not_forced @ 1.. = self.jobs.iter().map(|job| job.not_forced).sum::<usize>() {
+            notes.warn(format!(
+                "calls that were not replayed because it is not legal to inline them now: {not_forced}"
+            ));
         }
         if !self.request.passes.is_empty() {
             notes.warn(format!("only these passes were recorded: {}", self.request.passes.join(", ")));
@@ -150,7 +275,7 @@ impl Recording {
     }
 
     /// What compilers that embed the registry wrote during the build.
-    fn dumps(&self) -> Result<Vec<Input>, FileError> {
+    fn dumps(&self, root: &Path) -> Result<Vec<Input>, FileError> {
         let files = walkdir::WalkDir::new(&self.dumps).max_depth(1).sort_by_file_name().into_iter().flatten();
         let is_new = |file: &PathBuf| {
             file.metadata()
@@ -159,7 +284,9 @@ impl Recording {
         let mut dumps = Vec::new();
         for file in files.map(walkdir::DirEntry::into_path).filter(is_new) {
             if let Some(Found::Records(dump)) = Found::identify(&file, file_name(&word(&file)), false)? {
-                dumps.push(dump.rooted(&path(&self.spool.orders.root).to_string_lossy()));
+                let [root, compiled_in] =
+                    [root, &path(&self.spool.orders.root)].map(|it| it.display().to_string());
+                dumps.push(dump.laid_out(Layout { root, compiled_in, ..Layout::default() }));
             }
         }
         Ok(dumps)
@@ -188,17 +315,25 @@ fn is_of(kind: &Kind, pass: &str) -> bool {
     kind.pass == pass || kind.topic() == pass
 }
 
-fn why_nothing(census: &Census, notes: &Run) -> String {
-    if let Some(first) = notes.warnings.first().filter(|_| census.missed > 0) {
-        return format!("every unit was missed, as {first}");
+/// Reports the optimised crates of the build that the run lacks, and returns their number. Where cargo did not list
+/// its crates, those that the others depend on are known.
+fn find_fresh_crates(crates: Option<&[Artifact]>, entries: &[Entry], notes: &mut Run) -> usize {
+    let libraries = || entries.iter().filter_map(|entry| Some((entry.library.as_ref()?, entry.is_optimised)));
+    let known: FxHashSet<_> = libraries().map(|(library, _)| &library.key).collect();
+    let listed = crates.into_iter().flatten().filter(|artifact| artifact.is_optimised);
+    let listed =
+        listed.filter(|artifact| !artifact.keys.iter().any(|key| known.contains(key))).map(|it| &*it.name);
+    let users = libraries().filter(|(it, is_optimised)| *is_optimised && it.is_by_cargo && crates.is_none());
+    let used = users.flat_map(|(library, _)| &library.uses).filter(|key| !known.contains(key));
+    let fresh: std::collections::BTreeSet<_> =
+        listed.chain(used.map(|key| key.rsplit_once('-').map_or(&**key, |(name, _)| name))).collect();
+    if !fresh.is_empty() {
+        let more = if fresh.len() > NAMED_CRATES { ", and more" } else { "" };
+        notes.damage(format!(
+            "{}{more}: missed: cargo found these crates up to date, and did not compile them; run `cargo clean` first, or \
+             give --base a run that has them",
+            fresh.iter().take(NAMED_CRATES).copied().collect::<Vec<_>>().join(", ")
+        ));
     }
-    let why = if census.unoptimised > 0 {
-        "the build compiled only crates without optimisation, such as build scripts or a build without --release"
-    } else if census.probes > 0 {
-        "the command compiled only configure probes; record the build itself"
-    } else {
-        "the build compiled nothing with clang, GCC or rustc, and no compiler wrote a dump. If it is up to date, \
-         clean it first (make clean, cmake --build DIR --clean-first, cargo clean), or give --base"
-    };
-    why.to_owned()
+    fresh.len()
 }

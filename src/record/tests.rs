@@ -37,6 +37,7 @@ fn setting() -> Setting<'static> {
         exists: &|file| file == "all.h.gch",
         is_for_lto: &|file| file == "lto.o",
         colour: false,
+        is_read: false,
     }
 }
 
@@ -65,7 +66,43 @@ fn shown(plan: &Plan) -> String {
         Keep::Members { archive, prefix, .. } => format!("copy {archive}({prefix}*)"),
     });
     let last = plan.then_untouched.then(|| "then untouched".to_owned());
-    jobs.chain(variables).chain(steps).chain(keep).chain(last).collect::<Vec<_>>().join("; ")
+    let line = jobs.chain(variables).chain(steps).chain(keep).chain(last).collect::<Vec<_>>().join("; ");
+    // Every job has these, and `each_job_lists_the_files_that_it_reads` tests them.
+    let listing =
+        regex::Regex::new(r" (-MD |-dependency-file |--emit=link,dep-info=)S/./dependencies.d( -MT unit)?");
+    listing.unwrap().replace_all(&line, "").into_owned()
+}
+
+#[test]
+fn each_job_lists_the_files_that_it_reads() {
+    let listing = |plan: Plan| {
+        let is_listing =
+            |keep: &&Keep| matches!(keep, Keep::Copy { to, .. } if to.ends_with("dependencies.d"));
+        match (plan.keep.iter().find(is_listing), format!("{:?}", plan.steps).contains("dependencies.d")) {
+            (Some(Keep::Copy { from, .. }), false) => from.clone(),
+            (None, true) => "ours".to_owned(),
+            _ => panic!("{plan:?}"),
+        }
+    };
+    for (line, expected) in [
+        ("clang -c a.c", "ours"),
+        ("clang -c a.c -MMD -o o/b.o", "o/b.d"),
+        ("clang -c a.c -MD -MFdeps", "deps"),
+        ("cc1 a.c -dumpbase a.c", "ours"),
+        ("cc1 a.c -dumpbase a.c -MD a.d -MF deps", "deps"),
+        ("DEPENDENCIES_OUTPUT='deps a.o' cc1 a.c -dumpbase a.c", "deps"),
+        ("rustc -O a.rs", "ours"),
+        ("rustc -O a.rs --emit=dep-info,link --out-dir o -Cextra-filename=-0f", "o/a-0f.d"),
+        ("rustc -O a.rs --emit=dep-info,link -o o/app.exe", "o/app.d"),
+    ] {
+        let call = call(line);
+        let plan = match &*call.program {
+            "clang" => clang::plan(&call, false, &setting()).unwrap(),
+            "cc1" => gcc::plan(&call, &setting()),
+            _ => rustc::plan(&call, &[], || STABLE, &setting()),
+        };
+        assert_eq!(listing(plan), expected, "{line}");
+    }
 }
 
 #[test]
@@ -178,7 +215,7 @@ fn the_drivers_listing_is_read_with_its_escapes() {
 #[test]
 fn gcc() {
     let (moved, tables) = ("-fsave-optimization-record -dumpbase S/0/a.c", "-gdwarf-4 -g1");
-    let compile = "COLLECT_GCC_OPTIONS='-c -o o/a.o' cc1 -I inc -MD a.d x/a.c -dumpdir o/ -dumpbase a.c";
+    let compile = "COLLECT_GCC_OPTIONS='-c -o o/a.o' cc1 -I inc -MT a.d x/a.c -dumpdir o/ -dumpbase a.c";
     for (line, expected) in [
         (format!("{compile} -o t.s"), format!("unit x/a.c > o/a.o; + {moved} {tables}; copy t.s")),
         (format!("{compile} -g3 -o -"), format!("unit x/a.c > o/a.o; + {moved}; copy stdout")),
@@ -191,7 +228,7 @@ fn gcc() {
         ),
         (
             format!("{compile} -g -fsave-optimization-record -o t.s"),
-            "unit x/a.c > o/a.o; + ; copy o/a.c.opt-record.json.gz; copy t.s".into(),
+            "unit x/a.c > o/a.o; +; copy o/a.c.opt-record.json.gz; copy t.s".into(),
         ),
         (
             "COLLECT_GCC_OPTIONS='-S -o a.s' cc1 a.c -dumpbase a.c -o a.s".into(),
@@ -219,11 +256,11 @@ fn gcc() {
 
 #[test]
 fn rustc() {
-    let passes = ["inline".to_owned()];
+    let passes = ["loop-vectorize".to_owned()];
     let plan = |line: &str, toolchain| {
         shown(&rustc::plan(&call(line), &[], || toolchain, &Setting { passes: &passes, ..setting() }))
     };
-    let remarks = "-Cremark=inline -Zremark-dir=S/0";
+    let remarks = "-Cremark=loop-vectorize -Zremark-dir=S/0";
     let stable = "-Zallow-features= -Zunstable-options -Csymbol-mangling-version=legacy";
     let library = "rustc a.rs --crate-type=lib -C codegen_units=1";
     let recorded =
@@ -243,18 +280,24 @@ fn rustc() {
         ),
         (
             format!("{library} -Og -Cincremental=i"),
-            recorded(format!("{remarks} {stable} -Cincremental=S/cache")),
+            recorded(format!("{remarks} {stable} -Cincremental=S/cache/build")),
         ),
         (
             format!("RUSTC_BOOTSTRAP=a {library} -Og"),
             format!("unit a > a.rs lib; + {remarks}; copy ./liba.rlib(*)"),
         ),
-        (format!("{library} -Og -Cremark=all"), "unit a > a.rs lib; + ; copy ./liba.rlib(*)".into()),
+        (format!("{library} -Og -Cremark=all"), "unit a > a.rs lib; +; copy ./liba.rlib(*)".into()),
         (
             "RUSTC_BOOTSTRAP=1 rustc -Og replayed.rs -Clto=thin".into(),
             format!(
-                "link replayed > replayed.rs; OPTSTAT_OBJECTS=S/0/code; + {remarks} -Cllvm-args=-pass-remarks=^(inline)$ \
-                 -pass-remarks-missed=^(inline)$ -pass-remarks-analysis=^(inline)$ -Zno-parallel-backend -Cllvm-args=-replay=R"
+                "link replayed > replayed.rs; OPTSTAT_OBJECTS=S/0/code; + {remarks} -Cllvm-args=-pass-remarks=^(loop-vectorize)$ \
+                 -pass-remarks-missed=^(loop-vectorize)$ -pass-remarks-analysis=^(loop-vectorize)$ -Zno-parallel-backend -Cllvm-args=-replay=R"
+            ),
+        ),
+        (
+            format!("RUSTC_BOOTSTRAP=1 {library} -Og --emit obj=o/b.o"),
+            format!(
+                "unit a > a.rs lib; + {remarks} --emit=dep-info=S/0/dependencies.d; copy o/b.o*; copy o/b.*"
             ),
         ),
         ("rustc my-app.rs".into(), "Unoptimised my_app".into()),

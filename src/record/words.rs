@@ -2,7 +2,7 @@
 
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 /// A byte that is no part of UTF-8 is held as this plus the byte, at the end of the last private plane.
 const ESCAPES: u32 = 0x10_ff00;
@@ -63,6 +63,16 @@ pub(super) fn value_of<'w>(words: &'w [String], flag: &str) -> Option<&'w str> {
     words.windows(2).rfind(|pair| pair[0] == flag).map(|pair| &*pair[1])
 }
 
+/// Each value of an option, whether it is in the same word or the next. A long option's follows `=`.
+pub(super) fn values<'w>(words: &'w [String], option: &str) -> Vec<&'w str> {
+    let value = |(index, word): (usize, &'w String)| match word.strip_prefix(option)? {
+        "" => words.get(index + 1).map(String::as_str),
+        rest if option.starts_with("--") => rest.strip_prefix('='),
+        rest => Some(rest),
+    };
+    words.iter().enumerate().filter_map(value).collect()
+}
+
 pub(super) fn has(words: &[String], flags: &[&str]) -> bool {
     words.iter().any(|word| flags.contains(&&**word))
 }
@@ -105,11 +115,12 @@ pub(super) fn stem(path: &str) -> &str {
 
 /// `file` as seen from `folder`, without `.` and `..`.
 pub(super) fn resolved(folder: &str, file: &str) -> PathBuf {
-    let mut whole = PathBuf::new();
-    for part in Path::new(&bytes(folder)).join(bytes(file)).components() {
-        if part == Component::ParentDir { _ = whole.pop() } else { whole.push(part) }
-    }
-    whole
+    path_clean::clean(Path::new(&bytes(folder)).join(bytes(file)))
+}
+
+/// `file` relative to `root`, if it leads in there.
+pub(super) fn in_root(root: &Path, file: &Path) -> String {
+    crate::run::path::within(&word(root), &word(file))
 }
 
 #[cfg(test)]

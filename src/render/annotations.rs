@@ -60,7 +60,7 @@ impl Annotation {
         warnings.into_iter().map(|warning| Self::new(Level::Warning, "run", warning.clone()))
     }
 
-    fn text(&self) -> String {
+    pub(super) fn text(&self) -> String {
         let waiver = self.waiver.as_ref().map(|because| format!(" (waived: {because})")).unwrap_or_default();
         format!("{}{waiver}", self.message)
     }

@@ -81,7 +81,17 @@ fn summary(found: &Bisection) -> Vec<String> {
     let claim = format!(
         "Of {candidates}, the command fails with {these} {company}, and passes without {one} ({runs})."
     );
-    [claim].into_iter().chain(notes.into_iter().filter(|note| note.0).map(|note| note.1.to_owned())).collect()
+    let left = (found.not_forced > 0).then(|| {
+        format!(
+            "Left as the new compiler has them, since inlining is not legal: {}.",
+            counted(found.not_forced, "call")
+        )
+    });
+    [claim]
+        .into_iter()
+        .chain(left)
+        .chain(notes.into_iter().filter(|note| note.0).map(|note| note.1.to_owned()))
+        .collect()
 }
 
 #[derive(Serialize)]
@@ -91,6 +101,7 @@ struct Raw<'r> {
     candidates: usize,
     others: usize,
     intermittent: bool,
+    not_forced: usize,
 }
 
 #[derive(Serialize)]
@@ -113,7 +124,7 @@ enum Culprit<'r> {
 }
 
 impl<'r> Raw<'r> {
-    fn new(Bisection { run, unsited, candidates, finding }: &'r Bisection) -> Self {
+    fn new(Bisection { run, unsited, candidates, not_forced, finding }: &'r Bisection) -> Self {
         let of_site =
             |site| Culprit::Site { site: RawSite::new(run, site).into(), cures: catalog::advice(run, site) };
         let of_chance = |chance: &'r Unsited| Culprit::Chance {
@@ -131,6 +142,7 @@ impl<'r> Raw<'r> {
             candidates: *candidates,
             others: finding.others,
             intermittent: finding.is_intermittent,
+            not_forced: *not_forced,
         }
     }
 }

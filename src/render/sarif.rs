@@ -3,17 +3,30 @@
 use std::io::{self, Write};
 
 use indexmap::IndexSet;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
-use super::annotations::Annotation;
+use super::annotations::{Annotation, Level};
 use crate::run::Place;
 
 const SCHEMA: &str =
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 
-/// Code scanning refuses a result without a place, so those are notifications of the tool.
+/// Code scanning refuses a file with more results.
+const MAX_RESULTS: usize = 25_000;
+/// What a path may hold as it is in a URI.
+const PLAIN: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
+
+/// Code scanning refuses a result without a place, and raises an alert for one that is marked as suppressed. Both
+/// sorts are notifications of the tool instead.
 pub(super) fn write(all: &[Annotation], out: &mut dyn Write) -> io::Result<()> {
-    let (placed, general): (Vec<_>, Vec<_>) = all.iter().partition(|it| !it.at.file.is_empty());
+    let (mut placed, mut general): (Vec<_>, Vec<_>) =
+        all.iter().partition(|it| !it.at.file.is_empty() && it.waiver.is_none());
+    placed.sort_by_key(|it| it.level);
+    let cut = format!("only the first {MAX_RESULTS} of {} results are listed, errors first", placed.len());
+    let cut = Annotation::new(Level::Warning, "run", cut);
+    general.extend((placed.len() > MAX_RESULTS).then_some(&cut));
+    placed.truncate(MAX_RESULTS);
     let rules: IndexSet<_> = placed.iter().map(|it| &*it.rule).collect();
     let results: Vec<_> = placed.iter().map(|it| result(it, rules.get_index_of(&*it.rule))).collect();
     let rules: Vec<_> = rules
@@ -22,7 +35,7 @@ pub(super) fn write(all: &[Annotation], out: &mut dyn Write) -> io::Result<()> {
         .collect();
     let notifications: Vec<_> = general
         .iter()
-        .map(|it| json!({ "level": <&str>::from(it.level), "message": message(&it.message) }))
+        .map(|it| json!({ "level": <&str>::from(it.level), "message": message(&it.text()) }))
         .collect();
     let run = json!({
         "tool": { "driver": { "name": "optstat", "version": env!("CARGO_PKG_VERSION"), "rules": rules } },
@@ -32,19 +45,16 @@ pub(super) fn write(all: &[Annotation], out: &mut dyn Write) -> io::Result<()> {
     super::json::write(&json!({ "$schema": SCHEMA, "version": "2.1.0", "runs": [run] }), out)
 }
 
+/// Code scanning follows a finding by `primaryLocationLineHash` and no other fingerprint.
 fn result(it: &Annotation, rule_index: Option<usize>) -> Value {
-    let mut result = json!({
+    json!({
         "ruleId": it.rule,
         "ruleIndex": rule_index,
         "level": <&str>::from(it.level),
         "message": message(&it.message),
         "locations": [{ "physicalLocation": location(&it.at) }],
-        "partialFingerprints": { "optstat/v1": it.fingerprint },
-    });
-    if let Some(because) = &it.waiver {
-        result["suppressions"] = json!([{ "kind": "external", "justification": because }]);
-    }
-    result
+        "partialFingerprints": { "primaryLocationLineHash": it.fingerprint, "optstat/v1": it.fingerprint },
+    })
 }
 
 /// In SARIF's plain text, brackets make a link, and braces a placeholder.
@@ -54,13 +64,7 @@ fn message(text: &str) -> Value {
 }
 
 fn location(Place { file, line, column }: &Place<String>) -> Value {
-    let encoded = |byte: u8| match byte {
-        b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'/' | b'.' | b'-' | b'_' | b'~' => {
-            char::from(byte).to_string()
-        }
-        _ => format!("%{byte:02X}"),
-    };
-    let path: String = file.bytes().map(encoded).collect();
+    let path = utf8_percent_encode(file, PLAIN).to_string();
     let mut location = match file.starts_with('/') {
         true => json!({ "artifactLocation": { "uri": format!("file://{path}") } }),
         false => json!({ "artifactLocation": { "uri": path, "uriBaseId": "%SRCROOT%" } }),

@@ -11,7 +11,10 @@ pub(super) const MANIFEST: &str = "run.yaml";
 /// A file of JSON lines that a recorded run may have. Merging runs joins them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr, VariantArray)]
 pub(crate) enum Attachment {
-    /// How each unit was compiled. It may hold secrets.
+    /// What each recorded build compiled, from which files.
+    #[strum(serialize = "builds.jsonl")]
+    Builds,
+    /// How each unit was compiled. It may hold secrets, so a run has it only if the user asks.
     #[strum(serialize = "commands.jsonl")]
     Commands,
     /// A fingerprint of each source file.

@@ -5,33 +5,16 @@
 use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
-
-use parking_lot::Mutex;
 
 use super::layout::{MANIFEST, is_ours};
+use super::reader_lock;
+use crate::interrupt::{self, Temporary};
 use crate::run::{FORMAT_KEY, FileError};
-
-/// So long a writer waits for those who read the run that it replaces.
-const PATIENCE: Duration = Duration::from_secs(60);
-
-/// The folders that this process holds. It is locked during a swap.
-static HELD: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 pub(super) struct Staging {
     target: PathBuf,
-    folder: PathBuf,
+    folder: Temporary,
     _lock: File,
-}
-
-/// Removes what this process has half written, and then calls `end`, which is to end the process.
-pub(crate) fn abandon_all(end: impl FnOnce()) {
-    let held = HELD.lock();
-    for folder in held.iter() {
-        // The writer may still add a file.
-        let _ = fs::remove_dir_all(folder).or_else(|_| fs::remove_dir_all(folder));
-    }
-    end();
 }
 
 impl Staging {
@@ -41,10 +24,8 @@ impl Staging {
         check_replaceable(&target).map_err(FileError::of(given))?;
         let name = target.file_name().ok_or_else(|| FileError::new(given, "a run needs a folder name"))?;
         let folder = target.with_file_name(format!(".{}.partial", name.display()));
-        let mut held = HELD.lock();
-        let lock = lock(&folder).map_err(FileError::of(given))?;
-        held.push(folder.clone());
-        drop(held);
+        let (folder, lock) =
+            Temporary::new(|| lock(&folder).map(|lock| (folder, lock))).map_err(FileError::of(given))?;
         let staging = Self { target, folder, _lock: lock };
         staging.clear().and_then(|()| fs::create_dir(staging.run())).map_err(FileError::of(given))?;
         Ok(staging)
@@ -52,14 +33,13 @@ impl Staging {
 
     /// Where the new run is written.
     pub(super) fn run(&self) -> PathBuf {
-        self.folder.join("new")
+        self.folder.path().join("new")
     }
 
     pub(super) fn commit(self) -> io::Result<()> {
         // A long build may have put something there since.
         check_replaceable(&self.target)?;
-        let _readers_are_out = wait_for_readers(&self.target.join(MANIFEST));
-        let _uninterrupted = HELD.lock();
+        let _uninterrupted = interrupt::hold();
         self.swap().and_then(|()| self.clear())
     }
 
@@ -75,16 +55,16 @@ impl Staging {
             }
         }
         // Where folders cannot be exchanged there is a moment without a run, and still never half of one.
-        let old = self.folder.join("old");
+        let old = self.folder.path().join("old");
         fs::rename(&self.target, &old)?;
         fs::rename(self.run(), &self.target).or_else(|error| fs::rename(&old, &self.target).and(Err(error)))
     }
 
     /// Removes the runs in the hidden folder. Whatever else was put into them moves to the target.
     fn clear(&self) -> io::Result<()> {
-        for stale in [self.run(), self.folder.join("old")].iter().filter(|path| path.exists()) {
+        for stale in [self.run(), self.folder.path().join("old")].iter().filter(|path| path.exists()) {
             self.carry_over(stale, Path::new(""))?;
-            fs::remove_dir_all(stale)?;
+            reader_lock::retire(stale, &self.target)?;
         }
         Ok(())
     }
@@ -106,8 +86,7 @@ impl Staging {
 impl Drop for Staging {
     fn drop(&mut self) {
         // If this fails, the next writer clears it.
-        let _ = self.clear().and_then(|()| fs::remove_dir_all(&self.folder));
-        HELD.lock().retain(|folder| *folder != self.folder);
+        let _ = self.clear().and_then(|()| fs::remove_dir_all(self.folder.path()));
     }
 }
 
@@ -123,15 +102,6 @@ fn lock(folder: &Path) -> io::Result<File> {
         }
         Err(TryLockError::Error(error)) => Err(error),
     }
-}
-
-/// Readers share the manifest's lock. Windows moves no folder that has an open file.
-fn wait_for_readers(manifest: &Path) -> Option<File> {
-    let (file, start) = (File::open(manifest).ok()?, Instant::now());
-    while matches!(file.try_lock(), Err(TryLockError::WouldBlock)) && start.elapsed() < PATIENCE {
-        std::thread::sleep(Duration::from_millis(2));
-    }
-    cfg!(unix).then_some(file)
 }
 
 #[cfg(unix)]

@@ -1,7 +1,6 @@
-//! Reading a run on disk, a batch at a time. While it is open, a writer waits before it replaces the run.
+//! Reading a run on disk, a batch at a time. It stays whole while it is open, even if it is replaced.
 
-use std::fs::{self, File};
-use std::io;
+use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
 use bytes::Bytes;
@@ -10,8 +9,9 @@ use super::column_reader::each_row_group;
 use super::index::Index;
 use super::kind_columns::Names;
 use super::layout::{Attachment, MANIFEST, checksum, part_path};
+use super::reader_lock::OpenRun;
 use super::{decisions, functions, sites};
-use crate::run::{FileError, Filter, Needs, Part, Role, Rows, Run, Table, UnitId};
+use crate::run::{FileError, Filter, Manifest, Needs, Part, Role, Rows, Run, Table, UnitId};
 
 pub(crate) struct Stored {
     /// Of the manifest.
@@ -23,7 +23,7 @@ pub(crate) struct Stored {
     pub(super) is_folded: bool,
     /// It lists parts, and none of their folders is there: a copy of the manifest, or a run that lost them.
     pub(super) lacks_parts: bool,
-    _lock: File,
+    files: OpenRun,
 }
 
 #[derive(Default)]
@@ -36,8 +36,8 @@ impl Stored {
     /// `path` is a run's folder, or a manifest.
     pub(crate) fn open(path: &Path) -> Result<Self, FileError> {
         let path = if path.is_dir() { path.join(MANIFEST) } else { path.to_owned() };
-        let lock = lock(&path).map_err(FileError::of(&path))?;
-        let mut manifest = crate::import::read_manifest(&path)?;
+        let files = OpenRun::new(&path).map_err(FileError::of(&path))?;
+        let mut manifest = Manifest::parse(&path, &crate::import::read_open(&path, &files.manifest)?)?;
         let (listed, mut parts) =
             (std::mem::take(&mut manifest.batches), std::mem::take(&mut manifest.parts));
         let summary = Run::from_manifest(manifest).map_err(FileError::of(&path))?;
@@ -51,16 +51,18 @@ impl Stored {
         let batches = batches(&listed, parts, &summary).ok_or_else(|| {
             FileError::new(&path, "not a whole run: its batches do not fit its units and parts")
         })?;
-        Ok(Self { path, summary, batches, is_folded, lacks_parts, _lock: lock })
+        Ok(Self { path, summary, batches, is_folded, lacks_parts, files })
     }
 
     /// The lines of an attachment. Empty if the run has none.
     pub(crate) fn attachment(&self, attachment: Attachment) -> Result<String, FileError> {
-        let path = self.path.with_file_name(<&str>::from(attachment));
-        if self.path.ends_with(MANIFEST) && path.exists() {
-            crate::import::read_text(&path)
-        } else {
-            Ok(String::new())
+        let name = Path::new(<&str>::from(attachment));
+        let path = self.path.with_file_name(name);
+        match self.files.open(name) {
+            _ if !self.path.ends_with(MANIFEST) => Ok(String::new()),
+            Ok(file) => crate::import::read_open(&path, &file),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(String::new()),
+            Err(error) => Err(FileError::new(&path, error)),
         }
     }
 
@@ -115,24 +117,13 @@ impl Stored {
         }
         let path = self.path.with_file_name(part_path(part));
         let damaged = |cause: &str| FileError::new(&path, format!("{cause}; copy or record the run again"));
-        let bytes = fs::read(&path).map_err(|error| damaged(&error.to_string()))?;
+        let mut bytes = Vec::new();
+        let read = self.files.open(&part_path(part)).and_then(|mut file| file.read_to_end(&mut bytes));
+        read.map_err(|error| damaged(&error.to_string()))?;
         if checksum(&bytes) != part.crc32 {
             return Err(damaged("damaged: its checksum is not the one in run.yaml"));
         }
         Ok(bytes.into())
-    }
-}
-
-/// Shares the lock of the manifest that is at `path` once the lock is held.
-fn lock(path: &Path) -> io::Result<File> {
-    loop {
-        let file = File::open(path)?;
-        // Some file systems have no locks. A reader is then no worse off than without.
-        if file.lock_shared().is_err()
-            || same_file::Handle::from_file(file.try_clone()?)? == same_file::Handle::from_path(path)?
-        {
-            return Ok(file);
-        }
     }
 }
 

@@ -90,15 +90,30 @@ fn sarif_fits_its_schema_and_its_fingerprint_is_the_id() {
     let sandbox = one_loss("my src/u.c", "-[G draw]");
     let id = &sandbox.rows("sites a", "", "id")[0];
     sandbox.write("w.yaml", format!("waivers: [{{site: '{id}', because: agreed}}]"));
-    let text = sandbox.run("diff a b --format sarif --waivers w.yaml --fail-on TooCostly+0").out;
+    let text = sandbox.run("diff a b --format sarif --fail-on TooCostly+0").out;
     // The types are generated from the published schema, so what they drop is not in it.
     let typed: serde_sarif::sarif::Sarif = serde_json::from_str(&text).unwrap();
     let sarif: serde_json::Value = serde_json::from_str(&text).unwrap();
     assert_eq!(serde_json::to_value(typed).unwrap(), sarif);
     let (run, result) = (&sarif["runs"][0], &sarif["runs"][0]["results"][0]);
-    assert_eq!(result["partialFingerprints"]["optstat/v1"], **id);
+    assert_eq!(result["partialFingerprints"]["primaryLocationLineHash"], **id);
     assert_eq!(result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"], "my%20src/u.c");
-    assert_eq!(result["suppressions"][0]["justification"], "agreed");
     assert!(result["message"]["text"].as_str().unwrap().starts_with(r"-\[G draw\]"), "{result}");
     assert_eq!(run["invocations"][0]["toolExecutionNotifications"][0]["level"], "error");
+
+    // Code scanning would raise an alert for a suppressed result.
+    let waived = sandbox.ok("diff a b --format sarif --waivers w.yaml");
+    assert!(waived.contains(r#""results": []"#) && waived.contains("(waived: agreed)"), "{waived}");
+}
+
+#[test]
+fn sarif_has_no_more_results_than_code_scanning_takes() {
+    let sandbox = Sandbox::new();
+    for (run, is_inlined) in [("a", true), ("b", false)] {
+        let calls = (1..=25_001).map(|n| call(is_inlined, &format!("u.c:{n}:1"), "f", &format!("g{n}")));
+        sandbox.write(format!("{run}/u.opt.yaml"), calls.collect::<String>());
+    }
+    let sarif: serde_json::Value = serde_json::from_str(&sandbox.ok("diff a b --format sarif")).unwrap();
+    assert_eq!(sarif["runs"][0]["results"].as_array().unwrap().len(), 25_000);
+    assert!(sarif["runs"][0]["invocations"].to_string().contains("the first 25000 of 25001"));
 }

@@ -103,31 +103,41 @@ fn the_upgrade_goes_as_told() {
 }
 
 #[test]
-#[ignore = "needs clang-19, make and git"]
+#[ignore = "needs actionlint, clang-19, make and git"]
 fn the_workflow_stops_a_pull_request_that_loses_a_site() {
-    let (sandbox, mut scripts) = (Sandbox::copy_of("tests/fixtures/project"), Vec::new());
-    with_blocks(&page("docs/gates.md"), "yaml", |workflow| {
-        let workflow: serde_json::Value = serde_yaml::from_str(workflow).unwrap();
-        let named = workflow["jobs"]["optstat"]["steps"].as_array().unwrap().iter();
-        let named = named.filter(|step| step["name"].is_string());
-        scripts.extend(named.map(|step| step["run"].as_str().unwrap().to_owned()));
-        String::new()
-    });
-    let commit = "git add . && git -c user.name=test -c user.email=test@example.org commit -qm change";
-    let history = sandbox.write("waivers.yaml", "waivers: []").shell(&format!(
-        "git init -q && {commit} && git tag base && sed -i '1i #define CHECKED' image.c && {commit}"
-    ));
-    assert_eq!(history.status, 0, "{history:#?}");
+    // The second edit makes nothing out of date.
+    for (edit, line) in
+        [("sed -i '1i #define CHECKED' image.c", 25), ("echo 'CFLAGS += -fno-inline' >> Makefile", 24)]
+    {
+        let (sandbox, mut scripts) = (Sandbox::new(), Vec::new());
+        with_blocks(&page("docs/gates.md"), "yaml", |workflow| {
+            let linted = sandbox.write("workflow.yml", workflow).shell("actionlint workflow.yml");
+            // A pull request from a fork has neither.
+            assert!(
+                linted.status == 0 && !workflow.contains("vars.") && !workflow.contains("secrets."),
+                "{linted:#?}"
+            );
+            let workflow: serde_json::Value = serde_yaml::from_str(workflow).unwrap();
+            let named = workflow["jobs"]["optstat"]["steps"].as_array().unwrap().iter();
+            let named = named.filter(|step| step["name"].is_string());
+            scripts.extend(named.map(|step| step["run"].as_str().unwrap().to_owned()));
+            String::new()
+        });
+        let commit = "git add . && git -c user.name=test -c user.email=test@example.org commit -qm change";
+        let history = sandbox.write("project/waivers.yaml", "waivers: []");
+        let history = history.shell(&format!("cd project; git init -q && {commit} && {edit} && {commit}"));
+        assert_eq!(history.status, 0, "{history:#?}");
 
-    let variables = "BASE=base RUNNER_TEMP=temp GITHUB_STEP_SUMMARY=summary.md";
-    let done: Vec<_> =
-        scripts.iter().map(|script| sandbox.shell(&format!("{variables}\n{script}"))).collect();
-    assert_eq!(done.iter().map(|done| done.status).collect::<Vec<_>>(), [0, 0, 1], "{done:#?}");
-    assert!(done[2].out.contains("::error file=image.c,line=25"), "{}", done[2].out);
-    assert!(
-        sandbox.text("summary.md").contains("3 lost")
-            && sandbox.text("optstat.sarif").contains("inline/lost")
-    );
+        let variables = "RUNNER_TEMP=$PWD/temp GITHUB_STEP_SUMMARY=$PWD/summary.md; cd project";
+        let done: Vec<_> =
+            scripts.iter().map(|script| sandbox.shell(&format!("{variables}\n{script}"))).collect();
+        assert_eq!(done.iter().map(|done| done.status).collect::<Vec<_>>(), [0, 0, 1], "{done:#?}");
+        assert!(done[2].out.contains(&format!("::error file=image.c,line={line}")), "{}", done[2].out);
+        assert!(
+            sandbox.text("summary.md").contains(" lost")
+                && sandbox.text("project/optstat.sarif").contains("inline/lost")
+        );
+    }
 }
 
 #[test]

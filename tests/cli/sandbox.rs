@@ -63,7 +63,7 @@ impl Sandbox {
             Path::new(OPTSTAT).parent().map(Path::to_owned).into_iter().chain(std::env::split_paths(&path));
         let mut command = Command::new(program);
         command.current_dir(self.path("")).env("PATH", std::env::join_paths(folders).unwrap());
-        command.env_remove("CARGO_TARGET_DIR");
+        command.env_remove("CARGO_TARGET_DIR").env("XDG_STATE_HOME", env!("CARGO_TARGET_TMPDIR"));
         command
     }
 

@@ -300,3 +300,20 @@ fn questions_cross_batches_and_row_groups() {
     assert_eq!(sandbox.rows("query run-a --file u2.c", "", "unit line"), ["u2 1", "u2 2", "u2 3"]);
     sandbox.says("diff run-a run-b", 0, "3 lost, 0 gained, of 66,006 sites");
 }
+
+#[test]
+#[cfg(unix)]
+fn a_reader_holds_up_no_writer_and_gets_its_whole_answer() {
+    let sandbox = Sandbox::new();
+    for unit in 0..3 {
+        let calls = (1..=17_000).map(|n| crate::sandbox::call(false, &format!("u{unit}.c:{n}:1"), "f", "g"));
+        sandbox.write(format!("many/u{unit}.opt.yaml"), calls.collect::<String>());
+    }
+    sandbox.ok("import many -o held/run");
+    let reader = optstat::model::Run::open(sandbox.path("held/run")).unwrap();
+    sandbox.ok("import old -o held/run");
+    assert_eq!(reader.sites(&Default::default()).unwrap().len(), 51_000);
+    assert_eq!(sandbox.ok("stats held/run"), sandbox.ok("stats old"));
+    drop(reader);
+    assert_eq!(sandbox.shell("ls -A held").out, "run\n");
+}

@@ -105,7 +105,7 @@ fn the_patch_applies_and_works_and_the_tree_is_untouched() {
 #[test]
 fn a_command_that_was_changed_runs_only_with_its_code() {
     let sandbox = tree(&[("a.rs", MARKED)]);
-    within(&sandbox, "optstat record -o ../run -- rustc -O --crate-type lib a.rs");
+    within(&sandbox, "optstat record -o ../run --keep-commands -- rustc -O --crate-type lib a.rs");
     let cured = ["accepted no #[inline(never)] on the callee"];
     assert_eq!(sandbox.rows("try run a.rs:3", "", "outcome cure"), cured);
 

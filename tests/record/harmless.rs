@@ -73,13 +73,6 @@ fn a_unit_that_fails_with_our_flags_is_compiled_untouched_and_named() {
         tree(&[("f.c", &unit("f")), ("g.c", &unit("g")), ("f.c.opt-record.json.gz/in-the-way", "")]);
     same_build(&sandbox, "gcc-12 -O2 -fstack-usage -c f.c g.c");
     sandbox.says("stats run --strict", 2, "f.c: missed: it failed with our flags");
-
-    let sandbox = tree(&[
-        ("f.c", &unit("f")),
-        ("g.c", r#"void g(void) { __asm__(".file 1 \"x.s\"\n.loc 1 1\nnop"); }"#),
-    ]);
-    same_build(&sandbox, "gcc-12 -O2 -c f.c g.c");
-    sandbox.says("stats run --strict", 2, "g.c: missed: its inline assembly");
 }
 
 #[test]

@@ -5,9 +5,12 @@ mod builds;
 mod cures;
 mod harmless;
 mod incremental;
+mod layouts;
+mod leftovers;
 mod machine_code;
 mod project;
 mod replay;
 #[path = "../cli/sandbox.rs"]
 mod sandbox;
 mod storing;
+mod whole;

@@ -95,3 +95,24 @@ fn clang_inlines_as_our_inliner_did() {
     );
     assert_eq!(inlined(&sandbox, "pinned").len(), 12);
 }
+
+#[test]
+#[ignore = "needs clang-19, lld-19 and binutils"]
+fn a_call_that_is_illegal_to_inline_is_left_and_counted() {
+    // The cost of `listed` passes the threshold before LLVM comes to its `va_start`.
+    let source = "#include <stdarg.h>\nvolatile int v;\nWEAK int hook(void) { return 1; }\n\
+        int listed(int n, ...) { v = 1; v = 2; v = 3; v = 4; v = 5; v = 6; v = 7; v = 8; v = 9; v = 10;\n\
+        va_list a; START; return n; }\nint legal(int x) { v = x; v = 2; v = 3; v = 4; v = 5; v = 6; v = 7; v = 8; v = 9; return v; }\n\
+        int main(void) { return legal(0) - 9 + hook() + listed(0, 40); }\n";
+    let sandbox = tree(&[("a.c", source), ("b.c", "int hook(void) { return 2; }")]);
+    let new = "clang-19 -O2 -mllvm -inline-threshold=0 '-DWEAK=__attribute__((weak))' '-DSTART=va_start(a, n); n = va_arg(a, int)'";
+    let said = within(
+        &sandbox,
+        &format!(
+            "optstat record -o ../old -- clang-19 -O2 -DWEAK= -DSTART= -c a.c
+             optstat record -o ../new --replay ../old -- {new} a.c b.c; ./a.out || echo status $?"
+        ),
+    );
+    assert!(said.contains("status 42") && said.contains("not legal to inline them now: 2"), "{said}");
+    assert_eq!(inlined(&sandbox, "new"), ["legal"]);
+}

@@ -2,8 +2,7 @@
 
 use crate::project::{inlined, tree, unit, within};
 
-const SOURCE: &str =
-    "#[inline(never)] fn kept(x: u32) -> u32 { x / 7 }\npub fn f(x: u32) -> u32 { kept(x) + 1 }\n";
+const SOURCE: &str = "#[inline(never)] fn kept(x: u32) -> u32 { x / 7 }\n#[no_mangle] pub fn f(x: u32) -> u32 { kept(x) + 1 }\n";
 const COMPILE: &str = "rustc -O -Ccodegen-units=1 --crate-type lib a.rs";
 
 #[test]
@@ -19,20 +18,31 @@ fn records_that_cannot_be_stored_are_kept_with_the_command_to_store_them() {
 }
 
 #[test]
-fn a_run_has_each_units_command_but_not_the_environment() {
-    let sandbox = tree(&[("a.rs", SOURCE)]);
-    within(
-        &sandbox,
-        &format!("INHERITED=private optstat record -o ../run -- env ADDED=1 API_TOKEN=private {COMPILE}"),
-    );
-    let commands = sandbox.text("run/commands.jsonl");
-    let command: serde_json::Value = serde_json::from_str(&commands).unwrap();
-    assert_eq!(command["invocation"]["arguments"][4], "a.rs");
-    assert!(
-        command["invocation"]["environment"]["ADDED"] == "1" && !commands.contains("private"),
-        "{commands}"
+fn commands_stay_private_and_hold_only_the_variables_that_were_read() {
+    let sandbox = tree(&[("a.rs", &format!("{SOURCE}pub const URL: &str = env!(\"WAS_READ\");\n"))]);
+    let record = |flag: &str| {
+        let build = format!("env WAS_READ=hidden1 NOT_READ=hidden2 {COMPILE} --cfg hidden3");
+        within(&sandbox, &format!("XDG_STATE_HOME=$PWD/../state optstat record -o ../run {flag} -- {build}"))
+    };
+    let shell = |script: &str| sandbox.shell(&format!("export XDG_STATE_HOME=$PWD/state; {script}"));
+    record("");
+    assert_eq!(shell("grep -rl hidden run").out, "");
+    assert_eq!(shell("grep -oh 'hidden.' state/optstat/commands/* | sort").out, "hidden1\nhidden3\n");
+    assert_eq!(
+        shell("ls -ld state/optstat/commands state/optstat/commands/* | cut -c1-10").out,
+        "drwx------\n-rw-------\n"
     );
     assert!(sandbox.text("run/sources.jsonl").contains(r#"{"file":"a.rs","xxh64":"#));
+    assert!(shell("cp -r run copy; optstat try copy a.rs:2").out.contains("works"));
+
+    let gone = shell("rm state/optstat/commands/*; optstat try run a.rs:2");
+    assert!(
+        gone.status == 2 && gone.err.contains("is gone") && gone.err.contains("--keep-commands"),
+        "{gone:#?}"
+    );
+    record("--keep-commands");
+    assert_eq!(shell("grep -rl hidden run state").out, "run/commands.jsonl\n");
+    assert!(shell("optstat try run a.rs:2").out.contains("works"));
 }
 
 #[test]

@@ -79,10 +79,11 @@ impl Plan {
 
         let units = Units::of(source)?;
         let command = |site: &Site| {
-            units
-                .command(&found, site.unit)
-                .cloned()
-                .ok_or_else(|| Error::NoCommand(found[site.unit].name.clone()))
+            let unit = found[site.unit].name.clone();
+            units.command(&found, site.unit).cloned().ok_or_else(|| match units.why_gone() {
+                Some(cause) => Error::CommandGone { unit, cause },
+                None => Error::NoCommand(unit),
+            })
         };
         let mut commands = sites
             .iter()

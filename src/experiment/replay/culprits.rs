@@ -4,7 +4,7 @@
 //! is held to its verdict, so that one change does not set off others.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
@@ -29,9 +29,11 @@ struct Candidate<'s> {
     positions: Vec<Both<usize>>,
 }
 
+/// `made` gains the files that the trials build with other decisions than the compiler's own.
 pub(crate) fn bisect(
     paths: Both<&Path>,
     trial: &Trial,
+    made: &mut BTreeSet<PathBuf>,
     progress: &mut dyn FnMut(Progress),
 ) -> Result<Bisection, Stop<Error>> {
     let [old, new] = paths.map(open);
@@ -41,7 +43,7 @@ pub(crate) fn bisect(
     if candidates.is_empty() {
         return Err(Stop::Test(Error::NothingChanged));
     }
-    let mut built = BTreeSet::new();
+    let (mut built, mut not_forced) = (BTreeSet::new(), 0);
     let mut test = |on: &[usize]| {
         let on: FxHashSet<_> = on.iter().flat_map(|&index| &candidates[index].positions).collect();
         let verdict = |position, paired: &Paired| {
@@ -52,18 +54,20 @@ pub(crate) fn bisect(
         let replay = script.write(files.path(), verdict).map_err(Error::Setup)?;
         let request = Request { passes: vec![TOPIC.to_owned()], replay: Some(replay) };
         let (answer, steered) = Recording::steer(trial.command(), request, |build| trial.answer(build))?;
+        made.extend(steered.files);
+        not_forced = not_forced.max(steered.not_forced);
         let answer = answer?;
-        check_built(answer, &steered, &candidates, &mut built).map(|()| answer)
+        check_built(answer, &steered.units, &candidates, &mut built).map(|()| answer)
     };
     let finding =
         search(candidates.len(), trial.repeats, &mut test, progress).map_err(|stop| match stop {
             Stop::GoodWithAll => Stop::Test(Error::GoodAsNew),
-            Stop::BadWithNone => Stop::Test(Error::BadAsOld),
+            Stop::BadWithNone => Stop::Test(Error::BadAsOld { not_forced }),
             stop => stop,
         })?;
     let culprits: Vec<_> = finding.culprits.iter().map(|&index| &candidates[index]).collect();
     let run = sites_of(&new, &culprits).map_err(|error| Stop::Test(error.into()))?;
-    Ok(Bisection { run, unsited: Vec::new(), candidates: candidates.len(), finding })
+    Ok(Bisection { run, unsited: Vec::new(), candidates: candidates.len(), not_forced, finding })
 }
 
 fn open(path: &Path) -> Result<Source, Error> {

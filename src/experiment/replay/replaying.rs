@@ -3,12 +3,10 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use tempfile::TempDir;
-
 use super::reading::needs;
 use super::script::{Script, require_replayable};
 use crate::experiment::error::Error;
-use crate::record::{Replay, scratch};
+use crate::record::{Replay, Scratch, scratch};
 use crate::run::{FileError, symbol};
 use crate::store::Source;
 
@@ -19,7 +17,7 @@ pub(crate) struct Replaying {
     path: PathBuf,
     pub(crate) replay: Replay,
     is_respelt: bool,
-    _files: TempDir,
+    _files: Scratch,
 }
 
 impl Replaying {

@@ -8,7 +8,7 @@ use super::call::Call;
 use super::pairing::{Paired, pair};
 use super::reading::calls_of;
 use crate::experiment::error::Error;
-use crate::record::{Replay, UnitCommand};
+use crate::record::{Commands, Ledger, Replay};
 use crate::run::{Family, FileError};
 use crate::sites::{Both, UnitPairs};
 use crate::store::Source;
@@ -94,5 +94,7 @@ pub(super) fn require_replayable(path: &Path, source: &Source) -> Result<(), Err
 }
 
 fn is_recorded(source: &Source) -> Result<bool, FileError> {
-    source.stored().map_or(Ok(false), |stored| Ok(!UnitCommand::all_of(stored)?.is_empty()))
+    source.stored().map_or(Ok(false), |stored| {
+        Ok(!Ledger::all_of(stored)?.is_empty() || !Commands::of(stored)?.all.is_empty())
+    })
 }

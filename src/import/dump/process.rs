@@ -9,6 +9,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use super::kinds;
 use super::line::{self, At, Chance, Line};
 use crate::import::input::Input;
+use crate::run::path::Layout;
 use crate::run::{Family, FileError, Kind, KindId, Needs, Origin, OriginId, Paths, Place, Role, Row, Run};
 use crate::run::{Step, Sym, Unit, UnitId};
 use crate::{Count, Distribution, Merge};
@@ -52,8 +53,8 @@ impl<'n> Process<'n> {
         let (compiler, mut run) = (Origin::new(Family::Registry, "compiler"), Run::default());
         // Only `record` gives an input a folder, which is the run's root.
         let root = input.unit.directory.clone();
-        let paths =
-            directory.as_ref().zip(root.as_ref()).map(|(directory, root)| Paths::new(directory, root));
+        let layout = |(compiled_in, root)| Layout { compiled_in, root, ..Layout::default() };
+        let paths = directory.clone().zip(root.clone()).map(layout).map(Paths::new);
         let (chances, granted, units, files, kinds, distributions, decisions, discarded) = Default::default();
         Self {
             origin: run.add_origin(compiler.clone()),

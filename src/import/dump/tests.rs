@@ -109,7 +109,18 @@ fn limits_and_newer_formats_are_refused() {
 #[cfg(unix)]
 fn recorded_paths_start_from_the_root() {
     let text = [HEAD, DECISION, &DECISION.replace("../a.c", "b.c"), END].concat();
-    let run = read_as(&text, |input| input.rooted("/w"), Rows::All).unwrap();
+    let run = read_as(
+        &text,
+        |input| {
+            input.laid_out(crate::run::path::Layout {
+                root: "/w".into(),
+                compiled_in: "/w".into(),
+                ..Default::default()
+            })
+        },
+        Rows::All,
+    )
+    .unwrap();
     let names: Vec<_> =
         run.rows.keys().map(|row| (&*run[row.unit].name, &run.strings[row.at.file])).collect();
     assert_eq!(names, [("a.c", "a.c"), ("lib/b.c", "lib/b.c")]);

@@ -3,7 +3,9 @@
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 
-use super::flags::{LINE_TABLES, colour_flag, record_flags, replay_flags, takes_line_tables};
+use super::flags::{
+    LINE_TABLES, colour_flag, dependency_flags, record_flags, replay_flags, takes_line_tables,
+};
 use crate::record::job::{CODE, Compiler, Invocation, Job, State};
 use crate::record::plan::{Keep, Plan, Setting, Step};
 use crate::record::probe::is_probe;
@@ -160,6 +162,12 @@ fn compile(
     let object = listing.object(index);
     plan.keep.extend(object.map(|object| Keep::code(object, job)));
 
+    let first = &mut commands[listing.leading_to(index)[0]];
+    match value_of(first, "-dependency-file") {
+        Some(users) => plan.keep.push(Keep::dependencies(users, job)),
+        None => first.extend(dependency_flags(job)),
+    }
+
     // Places come from the front end, which is an earlier command where temporary files are kept.
     let front = listing.leading_to(index).into_iter().find(|&step| has(&listing.commands[step], &GENERATING));
     let front = &mut commands[front.unwrap_or(index)];
@@ -203,7 +211,7 @@ fn link(command: &mut Vec<String>, job: &mut Job, setting: &Setting, plan: &mut 
         job.state = State::Missed(format!("{} takes no flag for records", file_name(&command[0])));
         return;
     }
-    plan.keep.extend(users.map(|from| Keep::Family { from, to: records }));
+    plan.keep.extend(users.map(|from| Keep::Family { from, ending: String::new(), to: records }));
     *command = without_cache(command);
     command.extend(added);
 }

@@ -14,6 +14,11 @@ pub(super) fn record_flags(job: &Job, setting: &Setting) -> Vec<String> {
     file.into_iter().chain(passes.into_iter().flatten()).collect()
 }
 
+/// Has the compiler list the files that it reads, where the user did not ask for that.
+pub(super) fn dependency_flags(job: &Job) -> Vec<String> {
+    vec!["-dependency-file".to_owned(), job.dependency_file(), "-MT".to_owned(), "unit".to_owned()]
+}
+
 pub(super) fn replay_flags(job: &Job, setting: &Setting) -> Vec<String> {
     setting.replay_of(job).into_iter().flat_map(|option| ["-mllvm".to_owned(), option]).collect()
 }

@@ -7,11 +7,13 @@ pub(super) mod handover;
 use once_cell::sync::Lazy;
 use regex::Regex;
 
-use self::flags::{LINE_TABLES, colour_flag, record_flags, replay_flags, takes_line_tables};
+use self::flags::{
+    LINE_TABLES, colour_flag, dependency_flags, record_flags, replay_flags, takes_line_tables,
+};
 use super::job::{Compiler, Invocation, Job, State};
 use super::plan::{Keep, Plan, Setting, Step};
 use super::probe::is_probe;
-use super::words::{file_name, has, has_start, starts, stem, value_of, without};
+use super::words::{file_name, has, has_start, path, starts, stem, value_of, values, without, word};
 
 const SOURCES: [&str; 10] = [".c", ".cc", ".cp", ".cpp", ".cxx", ".c++", ".C", ".m", ".mm", ".i"];
 const LINKER_INPUTS: [&str; 7] = [".o", ".a", ".so", ".dylib", ".rlib", ".lo", ".res"];
@@ -38,8 +40,9 @@ const WITH_VALUE: [&str; 17] = [
     "-target",
 ];
 /// Options that start like this add jobs, change what they write, or hide other options.
-const NOT_PLAIN: [&str; 27] = [
+const NOT_PLAIN: [&str; 28] = [
     "-S",
+    "-Wp,-M",
     "-X",
     "-x",
     "-v",
@@ -107,7 +110,10 @@ pub(super) fn plan(call: &Invocation, is_configured: bool, setting: &Setting) ->
     let target = words.iter().rev().find_map(|word| word.strip_prefix("--target="));
     let target = target.or(value_of(&call.arguments, "-target")).unwrap_or_default();
     let [source] = inputs[..] else { return None };
-    let is_compile = has(&words, &["-c"]) && has_ending(source, &SOURCES) && words.iter().all(is_plain);
+    let is_compile = has(&words, &["-c"])
+        && has_ending(source, &SOURCES)
+        && words.iter().all(is_plain)
+        && !values(&call.arguments, "-Xpreprocessor").iter().any(|option| option.starts_with("-M"));
     if !is_compile || !takes_line_tables(target) || target.contains("windows") {
         return None;
     }
@@ -119,9 +125,16 @@ pub(super) fn plan(call: &Invocation, is_configured: bool, setting: &Setting) ->
     flags.extend(replay_flags(&job, setting));
     flags.extend((!has(&words, &DEBUG)).then(|| LINE_TABLES.to_owned()));
     flags.extend(colour_flag(call, setting));
+    let mut keep = vec![Keep::code(output, &job)];
+    if has(&words, &["-MD", "-MMD"]) {
+        let beside = word(path(output).with_extension("d"));
+        keep.push(Keep::dependencies(values(&call.arguments, "-MF").pop().unwrap_or(&beside), &job));
+    } else {
+        flags.extend(dependency_flags(&job));
+    }
     Some(Plan {
         steps: vec![Step::Append(flags.into_iter().flat_map(|flag| ["-Xclang".to_owned(), flag]).collect())],
-        keep: vec![Keep::code(output, &job)],
+        keep,
         jobs: vec![job],
         ..Plan::default()
     })

@@ -2,14 +2,16 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
+use std::path::Path;
 use std::process::{Command, ExitStatus, Stdio};
 use std::time::SystemTime;
 
 use object::read::archive::ArchiveFile;
 
 use super::call::Call;
+use crate::interrupt;
 use crate::record::job::CODE;
-use crate::record::plan::{Keep, Lines, Plan, Step};
+use crate::record::plan::{Keep, Lines, Plan, Step, Vet};
 use crate::record::rustc::OBJECT_ENDING;
 use crate::record::spool::listed;
 use crate::record::words::{bytes, file_name, is_stream, path, starts, word};
@@ -32,15 +34,41 @@ pub(in crate::record) struct Attempt {
 
 impl Attempt {
     pub(in crate::record) fn make(call: &Call, plan: &Plan) -> io::Result<Self> {
-        let mut started = SystemTime::UNIX_EPOCH;
-        for job in &plan.jobs {
-            fs::create_dir(path(&job.folder))?;
-            fs::create_dir(path(&job.folder).join(CODE))?;
-            // By the file system's clock, which is coarser than the system's.
-            started = path(&job.folder).metadata()?.modified()?;
+        let started = prepare(plan)?;
+        let mut attempt = Self::of_steps(call, plan, &plan.steps, started)?;
+        let is_unusable = |vet: &&Vet| fs::read(path(&vet.file)).is_ok_and(|file| (vet.is_unusable)(&file));
+        if let Some(vet) = plan.vet.as_ref().filter(is_unusable) {
+            attempt = Self::of_steps(call, plan, &vet.instead, started)?;
         }
+        if let Some(survey) =
+            plan.survey.as_ref().filter(|_| attempt.status.success() && attempt.loss.is_none())
+        {
+            attempt.loss = Self::survey(call, survey).err();
+        }
+        Ok(attempt)
+    }
+
+    pub(in crate::record) fn survey(call: &Call, survey: &Plan) -> io::Result<()> {
+        let attempt = Self::make(call, survey)?;
+        let failure = format!(
+            "a second compilation, for the calls that were not inlined, failed ({})",
+            attempt.error()
+        );
+        attempt.loss.or((!attempt.status.success()).then(|| io::Error::other(failure))).map_or(Ok(()), Err)
+    }
+
+    /// The compiler's first error, or else its status.
+    pub(super) fn error(&self) -> String {
+        let messages = String::from_utf8_lossy(&self.messages);
+        messages
+            .lines()
+            .find(|line| line.contains("error"))
+            .map_or_else(|| self.status.to_string(), str::to_owned)
+    }
+
+    fn of_steps(call: &Call, plan: &Plan, steps: &[Step], started: SystemTime) -> io::Result<Self> {
         let mut attempt = Self { messages: bytes(&plan.warnings).into_encoded_bytes(), ..Self::default() };
-        for step in &plan.steps {
+        for step in steps {
             let mut command = match step {
                 Step::Append(_) => call.command(),
                 Step::Run(line) => call.beside(line),
@@ -61,8 +89,7 @@ impl Attempt {
                 attempt.loss = attempt.loss.take().or(kept.err());
             }
         }
-        let objection = plan.vet.as_ref().and_then(|(file, object)| object(&fs::read(path(file)).ok()?));
-        objection.map_or(Ok(attempt), |cause| Err(io::Error::other(cause)))
+        Ok(attempt)
     }
 
     pub(super) fn show(&self) {
@@ -71,36 +98,39 @@ impl Attempt {
     }
 
     fn run(&mut self, command: &mut Command, divert: Option<&(Lines, String)>) -> io::Result<()> {
-        let mut log = divert.map(|(_, file)| File::create(path(file)).map(BufWriter::new)).transpose()?;
-        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
-        let (output, messages) =
-            child.stdout.take().zip(child.stderr.take()).ok_or(io::ErrorKind::BrokenPipe)?;
-        let mut written = Ok(());
-        std::thread::scope(|scope| {
-            scope.spawn(|| BufReader::new(output).read_to_end(&mut self.output));
-            let (mut messages, mut line, mut is_in_remark) = (BufReader::new(messages), Vec::new(), false);
-            while messages.read_until(b'\n', &mut line).is_ok_and(|length| length > 0) {
-                let lines = divert.map(|(lines, _)| *lines);
-                is_in_remark = lines == Some(Lines::Remarks)
-                    && (line.starts_with(b"remark: ")
-                        || is_in_remark && !starts(&String::from_utf8_lossy(&line), &MESSAGES));
-                if let Some(log) =
-                    log.as_mut().filter(|_| written.is_ok() && (is_in_remark || lines == Some(Lines::All)))
-                {
-                    written = log.write_all(&line);
+        let create =
+            |file: &Path| file.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| File::create(file));
+        let mut log = divert.map(|(_, file)| create(&path(file)).map(BufWriter::new)).transpose()?;
+        let (lines, mut written) = (divert.map(|(lines, _)| *lines), Ok(()));
+        let start = || command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
+        self.status = interrupt::run_compiler(start, |child| {
+            let Some((output, messages)) = child.stdout.take().zip(child.stderr.take()) else { return };
+            std::thread::scope(|scope| {
+                scope.spawn(|| BufReader::new(output).read_to_end(&mut self.output));
+                let (mut messages, mut line, mut is_in_remark) =
+                    (BufReader::new(messages), Vec::new(), false);
+                while messages.read_until(b'\n', &mut line).is_ok_and(|length| length > 0) {
+                    is_in_remark = lines == Some(Lines::Remarks)
+                        && (line.starts_with(b"remark: ")
+                            || is_in_remark && !starts(&String::from_utf8_lossy(&line), &MESSAGES));
+                    if let Some(log) = log
+                        .as_mut()
+                        .filter(|_| written.is_ok() && (is_in_remark || lines == Some(Lines::All)))
+                    {
+                        written = log.write_all(&line);
+                    }
+                    if line.starts_with(ARTIFACT) {
+                        self.messages.append(&mut line);
+                        let _ = io::stderr().write_all(&std::mem::take(&mut self.messages));
+                        self.is_announced = true;
+                    } else if !is_in_remark {
+                        self.messages.append(&mut line);
+                    }
+                    line.clear();
                 }
-                if line.starts_with(ARTIFACT) {
-                    self.messages.append(&mut line);
-                    let _ = io::stderr().write_all(&std::mem::take(&mut self.messages));
-                    self.is_announced = true;
-                } else if !is_in_remark {
-                    self.messages.append(&mut line);
-                }
-                line.clear();
-            }
-        });
+            });
+        })?;
         self.loss = written.and_then(|()| log.as_mut().map_or(Ok(()), Write::flush)).err();
-        self.status = child.wait()?;
         Ok(())
     }
 
@@ -113,10 +143,11 @@ impl Attempt {
                 let copied = fs::copy(at(from), path(to));
                 fs::remove_file(at(from)).and(copied.map(drop))
             }
-            Keep::Family { from, to } => {
+            Keep::Family { from, ending, to } => {
                 let start = file_name(from);
                 for file in listed(&at(from.strip_suffix(start).unwrap_or_default()))? {
                     if let Some(rest) = file_name(&word(&file)).strip_prefix(start)
+                        && word(&file).ends_with(&**ending)
                         && file.metadata()?.modified()? >= started
                     {
                         fs::copy(&file, path(&format!("{to}{rest}")))?;
@@ -141,4 +172,15 @@ impl Attempt {
             _ => Ok(()),
         }
     }
+}
+
+/// Makes the jobs' folders. Returns the time by the file system's clock, which is coarser than the system's.
+fn prepare(plan: &Plan) -> io::Result<SystemTime> {
+    let mut started = SystemTime::UNIX_EPOCH;
+    for job in &plan.jobs {
+        fs::create_dir(path(&job.folder))?;
+        fs::create_dir(path(&job.folder).join(CODE))?;
+        started = path(&job.folder).metadata()?.modified()?;
+    }
+    Ok(started)
 }

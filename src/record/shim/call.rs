@@ -1,6 +1,5 @@
 //! The real tool that a shim stands in for, with the arguments that the shim was given.
 
-use std::collections::BTreeSet;
 use std::env;
 use std::ffi::OsString;
 use std::io;
@@ -12,12 +11,13 @@ use super::folders::without_shims;
 use crate::record::job::Invocation;
 use crate::record::words::{bytes, expanded, starts, word};
 
-/// Variables that start like this bear on what a compiler makes.
-const VARIABLES: [&str; 18] = [
+/// Variables that start like this are read by a compiler, or by cargo's macros. Those that a crate reads are added later.
+const VARIABLES: [&str; 23] = [
     "CARGO_CFG_",
     "CARGO_CRATE_",
     "CARGO_MANIFEST_",
     "CARGO_PKG_",
+    "CARGO_PRIMARY_PACKAGE",
     "CCC_OVERRIDE_OPTIONS",
     "CLANG_NO_DEFAULT_CONFIG",
     "COLLECT_AS_OPTIONS",
@@ -25,17 +25,18 @@ const VARIABLES: [&str; 18] = [
     "CPATH",
     "CPLUS_INCLUDE_PATH",
     "C_INCLUDE_PATH",
+    "DEPENDENCIES_OUTPUT",
     "GCC_EXEC_PREFIX",
     "LD_LIBRARY_PATH",
     "MACOSX_DEPLOYMENT_TARGET",
+    "MAKELEVEL",
+    "OUT_DIR",
     "RUSTC_BOOTSTRAP",
+    "RUST_TARGET_PATH",
     "RUSTUP_TOOLCHAIN",
     "SDKROOT",
     "SOURCE_DATE_EPOCH",
 ];
-/// Parts of the names that are never stored.
-const UNSTORED: [&str; 8] =
-    ["TOKEN", "SECRET", "PASSW", "CREDENTIAL", "_KEY", "MAKEFLAGS", "OPTSTAT_", "WRAPPER"];
 
 #[derive(Clone, Default)]
 pub(in crate::record) struct Call {
@@ -88,25 +89,14 @@ impl Call {
         command
     }
 
-    /// The call as a plan sees it and a run stores it.
-    ///
-    /// A Rust crate can read any variable, so with `inherited` all that the build has added to those count.
-    pub(super) fn invocation(
-        &self,
-        split: fn(&str) -> Option<Vec<String>>,
-        inherited: Option<&BTreeSet<String>>,
-    ) -> io::Result<Invocation> {
-        let is_added = |name: &str| {
-            inherited.is_some_and(|inherited| !inherited.contains(name))
-                && !["CCC_OVERRIDE_OPTIONS", "COMPILER_PATH"].contains(&name)
-                && !UNSTORED.iter().any(|part| name.contains(part))
-        };
+    /// The call as a plan sees it and `try` repeats it.
+    pub(super) fn invocation(&self, split: fn(&str) -> Option<Vec<String>>) -> io::Result<Invocation> {
         let mut environment = std::collections::BTreeMap::new();
         for (name, value) in
             env::vars_os().map(|(name, value)| (name, Some(value))).chain(self.changes.clone())
         {
             let name = word(name);
-            match value.filter(|_| starts(&name, &VARIABLES) || is_added(&name)) {
+            match value.filter(|_| starts(&name, &VARIABLES)) {
                 Some(value) => environment.insert(name, word(value)),
                 None => environment.remove(&name),
             };

@@ -51,13 +51,13 @@ pub(in crate::record) fn by_path() -> io::Result<Vec<(&'static str, OsString)>> 
 }
 
 /// The shims that compilers and cargo start, rather than the build.
-pub(super) fn proper_shims() -> io::Result<PathBuf> {
+pub(in crate::record) fn proper_shims() -> io::Result<PathBuf> {
     folders::alone(&[&gcc::PROGRAMS[..], &[handover::SHIM, wrapper::SHIM]].concat())
 }
 
 fn needs_shim(tool: &Path, shims: &Path) -> bool {
     let name = word(tool.file_name().unwrap_or_default());
-    if !(name == "cmake" || name == "rustc" || clang::is_driver(&name) || gcc::is_driver(&name)) {
+    if !(["cmake", "cargo", "rustc"].contains(&&*name) || clang::is_driver(&name) || gcc::is_driver(&name)) {
         return false;
     }
     match Tool::at(tool) {
@@ -76,6 +76,7 @@ pub(super) enum Tool {
     Clang,
     Gcc,
     Rustc,
+    Cargo,
     Cmake,
 }
 
@@ -92,6 +93,7 @@ impl Tool {
         };
         match path.file_name()?.to_str()? {
             "cmake" => Some(Self::Cmake),
+            "cargo" => Some(Self::Cargo),
             "rustc" => Some(Self::Rustc),
             _ if clang::is_driver(&real_name) && !is_script() => Some(Self::Clang),
             _ if gcc::is_driver(&real_name) => Some(Self::Gcc),

@@ -13,18 +13,28 @@ use crate::record::job::Compiler;
 use crate::record::rustc::wrapper;
 use crate::record::words::{bytes, file_name, path, starts, stem, word};
 
-/// The call, and whose plan it takes. `is_recording` is false once the recording has ended.
+/// What a shim does about a call.
+pub(super) enum Part {
+    Compiler(Compiler),
+    Cargo,
+    /// It only passes the call on.
+    None,
+}
+
+/// The call, and what to do about it. `is_recording` is false once the recording has ended.
 pub(super) fn find(
     shim: &Path,
     started_as: &Path,
     arguments: Vec<String>,
     is_recording: bool,
-) -> io::Result<(Call, Option<Compiler>)> {
+) -> io::Result<(Call, Part)> {
     let name = word(shim.file_name().unwrap_or_default());
     Ok(match &*name {
-        handover::SHIM => (clang(handed_over()?), Some(Compiler::Clang)),
-        wrapper::SHIM => (wrapped(arguments, is_recording)?, Some(Compiler::Rustc)),
-        name if gcc::PROGRAMS.contains(&name) => (proper(shim, name, arguments)?, Some(Compiler::Gcc)),
+        handover::SHIM => (clang(handed_over()?), Part::Compiler(Compiler::Clang)),
+        wrapper::SHIM => (wrapped(arguments, is_recording)?, Part::Compiler(Compiler::Rustc)),
+        name if gcc::PROGRAMS.contains(&name) => {
+            (proper(shim, name, arguments)?, Part::Compiler(Compiler::Gcc))
+        }
         _ => {
             let real = real_tool(shim);
             // A driver takes its mode and target from its name, which a link to the shim may have changed.
@@ -35,17 +45,19 @@ pub(super) fn find(
             let mut call = Call { name: alias.map(Into::into), ..Call::new(&real, arguments)? };
             match Tool::at(&real) {
                 // It would store the paths of the shims that it finds.
-                Some(Tool::Cmake) => (call, None),
-                Some(Tool::Rustc) => (call, Some(Compiler::Rustc)),
+                Some(Tool::Cmake) => (call, Part::None),
+                // Its build scripts are to find the shims on `PATH`.
+                Some(Tool::Cargo) => (Call { changes: Vec::new(), ..call }, Part::Cargo),
+                Some(Tool::Rustc) => (call, Part::Compiler(Compiler::Rustc)),
                 Some(Tool::Gcc) => {
                     let is_question =
                         |word: &String| starts(word, &["-print-", "--print-", "-dump", "--version", "-###"]);
                     if is_recording && !call.arguments.iter().any(is_question) && call.arguments != ["-v"] {
                         call.arguments.insert(0, format!("-B{}/", word(proper_shims()?)));
                     }
-                    (call, None)
+                    (call, Part::None)
                 }
-                Some(Tool::Clang) | None => (clang(call), Some(Compiler::Clang)),
+                Some(Tool::Clang) | None => (clang(call), Part::Compiler(Compiler::Clang)),
             }
         }
     })
