@@ -26,28 +26,26 @@
 // `reasons!` names this crate by its path, here as in an embedder.
 extern crate self as optstat;
 
-#[cfg(feature = "passes")]
-mod analysis;
 #[cfg(feature = "cli")]
 pub mod cli;
-mod count;
 #[cfg(feature = "cli")]
-mod drive;
-mod dump;
+mod compilers;
+#[cfg(feature = "yaml")]
+mod data;
 #[cfg(feature = "cli")]
 mod experiment;
 #[cfg(feature = "cli")]
-mod import;
-#[cfg(feature = "cli")]
 mod interrupt;
-#[cfg(feature = "passes")]
-mod ir;
 #[cfg(feature = "cli")]
 mod machine;
 #[cfg(feature = "cli")]
 pub mod model;
+#[cfg(feature = "cli")]
+mod names;
 #[cfg(feature = "passes")]
 pub mod passes;
+#[cfg(feature = "cli")]
+mod profile;
 #[cfg(feature = "cli")]
 mod query;
 #[cfg(all(feature = "cli", unix))]
@@ -56,28 +54,18 @@ mod registry;
 #[cfg(feature = "cli")]
 mod render;
 #[cfg(feature = "cli")]
-mod rescale;
-#[cfg(feature = "yaml")]
-mod run;
-#[cfg(feature = "cli")]
-mod samples;
-#[cfg(feature = "cli")]
 mod sites;
-#[cfg(feature = "cli")]
+#[cfg(feature = "yaml")]
 mod store;
-#[cfg(feature = "passes")]
-mod transform;
-#[cfg(feature = "cli")]
-mod vocabulary;
 
-pub use count::{Count, CountError};
-pub use dump::{DumpOnExit, dump_on_exit, flush, name_compiler, name_options};
+#[cfg(feature = "yaml")]
+pub use data::FileError;
+pub use registry::count::{Count, CountError};
+pub use registry::dump::{DumpOnExit, dump_on_exit, flush, name_compiler, name_options};
 pub use registry::{
     Category, Context, ContextGuard, Counter, Decision, Distribution, Frame, Hook, Kind, Location, Merge,
     Outcome, Reason, Scope, Snapshot, SnapshotError, Timer, context, on_decision, reset, snapshot,
 };
-#[cfg(feature = "yaml")]
-pub use run::FileError;
 
 /// What `reasons!` expands to. Not for direct use, and not stable.
 #[doc(hidden)]

@@ -117,14 +117,25 @@ fn only_the_items_for_tests_are_skipped() {
 #[test]
 fn the_page_lists_every_module() {
     let found: BTreeSet<_> = files().into_keys().map(|module| module[0].clone()).collect();
-    assert_eq!(found, layers().into_iter().chain(["lib", "main"].map(str::to_owned)).collect());
+    assert_eq!(
+        found,
+        layers()
+            .into_iter()
+            .filter(|layer| !layer.contains("::"))
+            .chain(["lib", "main"].map(str::to_owned))
+            .collect()
+    );
 }
 
 #[test]
 fn imports_go_one_way() {
     let (files, layers) = (files(), layers());
     let imports = imports(&files);
-    let row = |module: &Module| layers.iter().position(|layer| module.first() == Some(layer));
+    let row = |module: &Module| {
+        layers
+            .iter()
+            .rposition(|layer| module.starts_with(&Vec::from_iter(layer.split("::").map(str::to_owned))))
+    };
     let mut faults = Vec::new();
     for (&from, to) in imports.iter().flat_map(|(from, all)| all.iter().map(move |to| (from, to))) {
         if row(from).zip(row(to)).is_some_and(|(from, to)| from < to) {
@@ -136,16 +147,18 @@ fn imports_go_one_way() {
     assert!(faults.is_empty(), "{faults:#?}");
     let module = |path: &str| path.split("::").map(str::to_owned).collect::<Module>();
     assert!(
-        imports[&module("sites::fold")].contains(&module("run::table")),
+        imports[&module("sites::fold")].contains(&module("data::table")),
         "a name that is passed on is followed"
     );
 }
 
 #[test]
 fn the_core_touches_no_file_and_starts_no_program() {
-    let pure =
-        ["count", "registry", "ir", "analysis", "transform", "passes", "rescale", "sites", "query", "render"];
-    for (module, code) in files().iter().filter(|(module, _)| pure.contains(&&*module[0])) {
+    let pure = ["registry", "data", "passes", "sites", "query", "model", "render"];
+    let is_pure = |module: &Module| {
+        pure.contains(&&*module[0]) && !module.iter().any(|part| part == "dump" || part == "drive")
+    };
+    for (module, code) in files().iter().filter(|(module, _)| is_pure(module)) {
         assert!(!code.contains("fs::") && !code.contains("process::"), "{module:?}");
     }
 }
@@ -158,4 +171,27 @@ fn only_the_binary_sets_a_panic_hook() {
         .map(|(module, _)| module.join("::"))
         .collect();
     assert_eq!(setters, ["cli::process"]);
+}
+
+/// Messages for people may name a compiler, and so may the format `llvm` of `stats`. `names` demangles for all
+/// languages, and `passes` reads LLVM's IR.
+#[test]
+fn only_its_folder_names_a_compiler() {
+    let text = Regex::new(r#"(?s)r#".*?"\#|'\\?"'|"(?:\\.|[^"\\])*""#).unwrap();
+    let name = Regex::new(r"(?i)(\b|_)(clang|gcc|rustc|llvm|cargo|swiftc?|thin_?lto)").unwrap();
+    let telling = Regex::new(r#"^"(clang|gcc|rustc|llvm|cargo|swiftc|\.rs|\.rlib|\.opt\..*|\.llvm\.|.*at callsite.*|-[a-z]*llvm.*)"$"#).unwrap();
+    let mut faults = Vec::new();
+    for (module, code) in
+        files().iter().filter(|(module, _)| !["compilers", "names", "passes"].contains(&&*module[0]))
+    {
+        let texts = text.find_iter(code).map(|found| found.as_str()).filter(|found| telling.is_match(found));
+        let code = text
+            .replace_all(code, "")
+            .replace("rustc_hash", "")
+            .replace("::Llvm", "")
+            .replace("    Llvm,", "");
+        let names = name.find_iter(&code).map(|found| found.as_str());
+        faults.extend(texts.chain(names).map(|found| format!("{}: {found}", module.join("::"))));
+    }
+    assert!(faults.is_empty(), "{faults:#?}");
 }

@@ -6,9 +6,9 @@ use super::exit::Exit;
 use super::flags::{Limit, SOURCE_HELP, one_of};
 use super::output;
 use super::sources::Reading;
+use crate::data::FileError;
 use crate::query::{names, rules};
 use crate::render::{self, Format};
-use crate::run::FileError;
 
 const USUAL_SITES: usize = 10;
 
@@ -37,7 +37,7 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self) -> anyhow::Result<Exit> {
-        let rules = rules::parse(&self.rules, &crate::import::read_argument(&self.rules)?)?;
+        let rules = rules::parse(&self.rules, &crate::compilers::reading::read_argument(&self.rules)?)?;
         let source =
             self.reading.open(&self.sources, rules::needs(&rules, self.format == Format::Json), None)?;
         for rule in &rules {

@@ -10,13 +10,13 @@ use super::exit::Exit;
 use super::flags::{FORMATS_WITH_ANNOTATIONS, Filters, Limit, one_of};
 use super::output;
 use super::sources::Reading;
+use crate::data::Detail;
 use crate::query::diff::gate::{self, Condition};
-use crate::query::diff::{Diff, waivers};
+use crate::query::diff::{self, Diff, waivers};
 use crate::query::group::Key;
-use crate::query::{diff, names};
+use crate::query::names;
 use crate::render::diff::Layout;
 use crate::render::{self, Format};
-use crate::run::Detail;
 
 const USUAL_COUNTERS: usize = 8;
 const USUAL_MEASURES: usize = 5;
@@ -72,7 +72,7 @@ impl Args {
     pub(super) fn run(self) -> anyhow::Result<Exit> {
         ensure!(self.profile.len() <= 2, "--profile takes one file for each side");
         let view = self.filters.view(self.format, !self.profile.is_empty())?;
-        let read = |path: &PathBuf| waivers::parse(path, &crate::import::read_argument(path)?);
+        let read = |path: &PathBuf| waivers::parse(path, &crate::compilers::reading::read_argument(path)?);
         let waivers = self.waivers.as_ref().map(read).transpose()?.unwrap_or_default();
         let needs = diff::needs(
             &view,

@@ -4,16 +4,16 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use anyhow::{Context, ensure};
-
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use strum::VariantArray;
 
 use crate::Outcome;
-use crate::import;
+use crate::compilers::reading;
+use crate::data::{Filter, Touched};
+use crate::names::Pattern;
 use crate::query::view::View;
 use crate::query::{names, written};
 use crate::render::Format;
-use crate::run::{Filter, Pattern, Touched};
 
 pub(super) const SOURCE_HELP: &str =
     "A run, a dump, a compiler's record file or log, or a folder to search for those";
@@ -128,7 +128,7 @@ fn excluded(text: &str) -> anyhow::Result<Filter> {
 
 fn touched(path: &Path) -> anyhow::Result<Touched> {
     let patch =
-        if path == Path::new("-") { import::read_standard_input() } else { import::read_argument(path) };
+        if path == Path::new("-") { reading::read_standard_input() } else { reading::read_argument(path) };
     Ok(written::touched(path, &patch?)?)
 }
 

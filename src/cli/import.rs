@@ -7,8 +7,8 @@ use super::flags::SOURCE_HELP;
 use super::output;
 use super::sources::{self, Reading};
 use crate::Merge;
+use crate::data::Run;
 use crate::render::counted;
-use crate::run::Run;
 use crate::store::Writer;
 
 /// Store any number of sources as one run, or merge runs

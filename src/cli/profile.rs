@@ -6,7 +6,7 @@ use super::exit::Exit;
 use super::flags::{FORMATS, one_of};
 use super::output;
 use super::training_runs::TrainingRuns;
-use crate::drive::{self, Inputs};
+use crate::passes::drive::{self, Inputs};
 use crate::render::{self, Format};
 
 /// Rescale the execution counts in .gcda files and LLVM IR

@@ -12,8 +12,7 @@ use super::sources::{Reading, SourceRoot};
 use crate::query::{names, report};
 use crate::render::Format;
 use crate::render::report::{Report, is_page};
-use crate::run::replace_file;
-use crate::store::{self, SourceFiles};
+use crate::store::{self, SourceFiles, replace_file};
 
 /// Write one HTML page to browse: sites, functions, reasons and annotated source
 #[derive(clap::Args)]

@@ -6,9 +6,9 @@ use super::exit::Exit;
 use super::flags::{FORMATS_WITH_ANNOTATIONS, Filters, Limit, SOURCE_HELP, one_of};
 use super::output;
 use super::sources::{Profile, Reading};
+use crate::data::Detail;
 use crate::query::{names, sites};
 use crate::render::{self, Format};
-use crate::run::Detail;
 
 const USUAL_ROWS: usize = 50;
 

@@ -6,7 +6,7 @@ use anyhow::ensure;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::output;
-use crate::run::{Needs, Run};
+use crate::data::{Needs, Run};
 use crate::store::Source;
 
 /// So many warnings are printed. JSON and `run.yaml` have all.

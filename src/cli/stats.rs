@@ -9,12 +9,12 @@ use super::exit::Exit;
 use super::flags::{Filters, Limit, NO_HOTNESS, SOURCE_HELP, one_of};
 use super::output;
 use super::sources::{Profile, Reading};
+use crate::data::{Filter, Needs, Run};
 use crate::query::diff::counters;
 use crate::query::group::{Key, Order};
 use crate::query::view::View;
 use crate::query::{distributions, names, tabulate};
 use crate::render::{self, Format};
-use crate::run::{Filter, Needs, Run};
 use crate::store::Source;
 
 const FORMATS: &[Format] =
@@ -82,7 +82,7 @@ impl Args {
         let sampled = distributions::side_by_side(&[run], &view.filter)?;
         output::print(|out| match self.format {
             Format::Json => render::stats::json(run, &groups, &sampled, limit, out),
-            Format::Llvm => render::stats::llvm(&groups, limit, out),
+            Format::Llvm => render::stats::banner_list(&groups, limit, out),
             Format::Csv => render::stats::csv_page(&groups, limit).write(Format::Csv, out),
             format => render::stats::page(&groups, &sampled, view.everything, limit).write(format, out),
         })?;

@@ -8,7 +8,7 @@ use super::exit::Exit;
 use super::flags::{Limit, one_of};
 use super::output;
 use super::sources::{self, Reading};
-use crate::experiment::curing::{Case, Plan};
+use crate::experiment::fixes::{Case, Plan};
 use crate::query::target::Target;
 use crate::render::{Format, cures as render};
 

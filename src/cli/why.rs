@@ -6,10 +6,10 @@ use super::exit::Exit;
 use super::flags::{Limit, SOURCE_HELP, one_of};
 use super::output;
 use super::sources::{Profile, Reading, SourceRoot};
+use crate::data::Site;
 use crate::query::target::Target;
 use crate::query::why;
 use crate::render::{self, Format};
-use crate::run::Site;
 use crate::store::SourceFiles;
 
 const USUAL_SITES: usize = 12;

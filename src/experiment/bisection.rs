@@ -1,7 +1,7 @@
 //! What a bisection found, whatever its candidates were.
 
 use super::search::Finding;
-use crate::run::{Place, Run};
+use crate::data::{Place, Run};
 
 pub(crate) struct Bisection {
     /// Its sites are the culprits.

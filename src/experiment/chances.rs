@@ -10,11 +10,12 @@ use super::bisection::{Bisection, Unsited};
 use super::search::{self, Answer, Progress, Stop};
 use super::trial::{Trial, TrialError};
 use crate::CountError;
-use crate::dump::{BISECT_VARIABLE, DUMP_VARIABLE, EVERY_CHANCE};
-use crate::import::{self, Chance, Found, Trace};
+use crate::compilers::embedder::{Chance, Trace};
+use crate::compilers::reading::Found;
+use crate::data::{Detail, FileError, Needs, Place, Row, Rows, Run, Site};
 use crate::interrupt::Temporary;
 use crate::query::names;
-use crate::run::{Detail, FileError, Needs, Place, Row, Rows, Run, Site};
+use crate::registry::dump::{BISECT_VARIABLE, DUMP_VARIABLE, EVERY_CHANCE};
 use crate::sites::Folder;
 
 const PLAN: &str = "plan";
@@ -133,7 +134,9 @@ impl Attempt {
     /// In an order that no process id changes.
     fn traces(&self) -> Result<Vec<Trace>, Error> {
         let read = |path: &Path| match Found::identify(path, "", false)? {
-            Some(Found::Records(input)) => import::traces(&input, &Needs::new(Rows::All, true)),
+            Some(Found::Records(input)) => {
+                crate::compilers::embedder::traces(&input, &Needs::new(Rows::All, true))
+            }
             _ => Ok(Vec::new()),
         };
         let mut traces = Vec::new();

@@ -6,14 +6,13 @@ use rayon::prelude::*;
 
 use super::error::Error;
 use super::units::Units;
+use crate::data::{Detail, Needs, Rows, Run, UnitId};
 use crate::query::near_misses::{self, Miss};
 use crate::record::{Change, Request, UnitCommand};
-use crate::run::{Detail, Needs, Rows, Run, UnitId};
 use crate::store::Source;
 
 /// So many units are compiled for one question.
 const MOST_UNITS: usize = 64;
-const FLAGS: [&str; 2] = ["-mllvm", "-inline-cost-full"];
 
 /// Gives the sites of `misses` their whole costs. Returns why some keep their lower bounds.
 pub(crate) fn complete(
@@ -54,7 +53,12 @@ pub(crate) fn complete(
         }
         progress(&command.facts.unit.name);
         let request = Request { passes: vec!["inline".to_owned()], replay: None };
-        let change = Change { flags: FLAGS.map(str::to_owned).into(), edit: None, request };
+        let flags = crate::compilers::of(&command.facts.origin).whole_cost_flags(&command.facts.origin);
+        let change = Change {
+            flags: flags.into_iter().flatten().map(|&flag| flag.to_owned()).collect(),
+            edit: None,
+            request,
+        };
         let again = command.compile_again(&change, Needs::of_sites(Rows::Verdicts, Detail::Identity));
         again.map(|again| (unit, again)).map_err(|_| {
             format!("{} does not compile now, so whole costs cannot be had", command.facts.unit.name)

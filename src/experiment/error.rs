@@ -4,8 +4,8 @@ use std::io;
 use std::path::PathBuf;
 
 use super::trial::TrialError;
+use crate::data::FileError;
 use crate::query::QueryError;
-use crate::run::FileError;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Error {
@@ -27,7 +27,7 @@ pub(crate) enum Error {
          `optstat diff` and `optstat try` work with it",
         .0.display()
     )]
-    Gcc(PathBuf),
+    NoReplay(PathBuf),
     #[error(
         "{}: its decisions do not say where in a function each call is; compile with -gline-tables-only or -g",
         .0.display()

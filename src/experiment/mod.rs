@@ -5,9 +5,9 @@ pub(crate) mod chances;
 #[cfg(unix)]
 pub(crate) mod costs;
 #[cfg(unix)]
-pub(crate) mod curing;
-#[cfg(unix)]
 mod error;
+#[cfg(unix)]
+pub(crate) mod fixes;
 #[cfg(unix)]
 pub(crate) mod replay;
 pub(crate) mod search;

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::error::Error;
+use crate::data::{FileError, Run, UnitId};
 use crate::record::{Commands, Fingerprints, UnitCommand};
-use crate::run::{FileError, Run, UnitId};
 use crate::store::Source;
 
 /// Of a hash of the commands, so many bytes are the code that trusts them.

@@ -8,10 +8,11 @@ use gimli::{AttributeValue, DebuggingInformationEntry, EndianSlice, RunTimeEndia
 use object::{BinaryFormat, Object, ObjectSection, RelocationKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::flow::decoder;
+use super::arch::decoder;
 use super::image::{Image, MAX_BYTES};
-use crate::run::function::Text;
-use crate::run::{Paths, Place, Strings, Sym};
+use crate::data::function::Text;
+use crate::data::{Place, Strings, Sym};
+use crate::names::path::Paths;
 
 type Bytes<'a> = EndianSlice<'a, RunTimeEndian>;
 type Unit<'a> = gimli::Unit<Bytes<'a>>;

@@ -3,29 +3,19 @@
 //! Each step is a node of the graph. One more node, the hub, stands for all jump tables: it leads to every step
 //! that nothing else reaches.
 
-use object::{Architecture, BinaryFormat, Object};
 use rustc_hash::FxHashSet;
 
+use super::arch::step::{Decoder, Goes, Stack, Step, Target};
 use super::image::Image;
-use super::step::{Goes, Stack, Step, Target};
 use super::symbols::Body;
-use super::{aarch64, x86};
-use crate::analysis::{Cfg, Dominators, Loops};
-use crate::ir::BlockId;
-use crate::run::function::Loop;
+use crate::data::function::Loop;
+use crate::passes::analysis::{Cfg, Dominators, Loops};
+use crate::passes::ir::BlockId;
 
 /// How many steps are searched for what a register holds, before the call through it counts as indirect.
 const MAX_SEARCH: usize = 4096;
 /// How many steps may lie between the end of a frame and a tail call.
 const EPILOGUE: usize = 4;
-
-#[derive(Clone, Copy)]
-pub(super) struct Decoder {
-    steps: for<'a> fn(&Image<'a>, u64, &[u8]) -> Option<Vec<Step<'a>>>,
-    through_stub: for<'a> fn(&Image<'a>, u64, &[u8]) -> Option<Target<'a>>,
-    /// What a call has put on the stack before the callee starts.
-    return_address: i64,
-}
 
 /// Offsets count from the function's start.
 #[derive(Default)]
@@ -38,22 +28,6 @@ pub(super) struct Flow<'a> {
     pub(super) vectors: Vec<u32>,
     /// The offsets at which the innermost loop changes.
     pub(super) in_loop: Vec<(u32, Option<u32>)>,
-}
-
-pub(super) fn decoder(image: &Image) -> Option<Decoder> {
-    // Only ELF's ways into shared libraries are known.
-    if image.is_linked() && image.file.format() != BinaryFormat::Elf || !image.file.is_little_endian() {
-        return None;
-    }
-    match image.file.architecture() {
-        Architecture::X86_64 => {
-            Some(Decoder { steps: x86::decode, through_stub: x86::through_stub, return_address: 8 })
-        }
-        Architecture::Aarch64 => {
-            Some(Decoder { steps: aarch64::decode, through_stub: aarch64::through_stub, return_address: 0 })
-        }
-        _ => None,
-    }
 }
 
 /// None if the body holds bytes that are no instruction.

@@ -8,7 +8,7 @@ use object::{
 };
 use rustc_hash::FxHashMap;
 
-use super::step::Target;
+use super::arch::step::Target;
 use super::symbols::{Body, bodies, name_of};
 
 /// The largest file, and the largest section once it is unpacked, in bytes.

@@ -2,14 +2,15 @@
 //!
 //! Remarks and debug information may spell folders differently, so a file is known by its base name.
 
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use std::cell::OnceCell;
 use std::hash::BuildHasher;
 
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+
 use super::name::Name;
-use crate::run::Place;
-use crate::run::function::{Function, Text};
-use crate::run::symbol::{bare, base_name, last_word};
+use crate::data::Place;
+use crate::data::function::{Function, Text};
+use crate::names::symbol::{bare, base_name, last_word};
 
 /// An entry of one of a function's lists: the index of the function, and that of the entry.
 pub(crate) type Item = (usize, usize);

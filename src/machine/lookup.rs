@@ -7,9 +7,9 @@ use rustc_hash::FxHashSet;
 
 use super::index::{Index, Item, is_at};
 use super::name::{Name, is_mangled};
-use crate::run::Place;
-use crate::run::function::{Call, Function, Inlined, Span};
-use crate::run::symbol::last_word;
+use crate::data::Place;
+use crate::data::function::{Call, Function, Inlined, Span};
+use crate::names::symbol::last_word;
 
 /// Some functions. They are indexed at the first question.
 #[derive(Default)]

@@ -2,7 +2,7 @@
 //!
 //! Reading never fails: what is damaged or not understood is left out, with a warning.
 
-mod aarch64;
+mod arch;
 mod debug;
 mod flow;
 mod image;
@@ -10,9 +10,7 @@ mod index;
 mod lookup;
 mod name;
 mod spans;
-mod step;
 mod symbols;
-mod x86;
 
 use std::io;
 use std::path::Path;
@@ -22,11 +20,13 @@ use object::{FileKind, Object};
 
 use self::debug::Debug;
 use self::image::{Image, MAX_BYTES};
+use crate::data::Function;
+use crate::names::path::Paths;
+
 pub(crate) use self::index::{Item, is_at};
 pub(crate) use self::lookup::Lookup;
 pub(crate) use self::name::Name;
 pub(crate) use self::symbols::Program;
-use crate::run::{Function, Paths};
 
 /// Bitcode, bare or wrapped, is what a compiler leaves in an object's place under LTO.
 const BITCODE: [&[u8]; 2] = [b"BC\xc0\xde", b"\xde\xc0\x17\x0b"];
@@ -108,7 +108,7 @@ impl Code<'_> {
         if image.bodies.is_empty() {
             return;
         }
-        let decode = flow::decoder(&image);
+        let decode = arch::decoder(&image);
         if decode.is_none() {
             let (processor, format) = (image.file.architecture(), image.file.format());
             self.warn(

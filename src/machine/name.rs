@@ -1,7 +1,7 @@
 //! Whether a symbol or an inlined frame of the machine code is the function that a remark names.
 
-use crate::run::symbol::{last_word, original};
-use crate::run::{Site, Strings};
+use crate::data::{Site, Strings};
+use crate::names::symbol::{last_word, original};
 
 /// A function as a remark names it: by its symbol, or in GCC's words. An empty name fits every function.
 #[derive(Clone, Copy)]

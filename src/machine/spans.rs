@@ -8,8 +8,8 @@ use rustc_hash::FxBuildHasher;
 use super::debug::{Debug, Row};
 use super::flow::Flow;
 use super::symbols::Body;
-use crate::run::function::{self, Call, Function, Inlined, Span, Text};
-use crate::run::{Place, UnitId};
+use crate::data::function::{self, Call, Function, Inlined, Span, Text};
+use crate::data::{Place, UnitId};
 
 /// Its unit is yet to be set.
 pub(super) fn assemble(body: &Body, flow: Option<Flow>, debug: &Debug) -> Function {

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use object::{BinaryFormat, Object, ObjectSection, ObjectSegment, ObjectSymbol, SectionIndex, SymbolKind};
 
-use crate::run::FileError;
+use crate::data::FileError;
 
 /// The bytes that one or more symbols name.
 pub(crate) struct Body {

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use super::views::{Site, location};
 use crate::Location;
-pub use crate::query::diff::changes::Change;
+use crate::data::Place;
 use crate::query::diff::{self, changes};
-use crate::run::Place;
+
+pub use crate::query::diff::changes::Change;
 
 /// The sites and measures that differ between two runs. [`Run::diff`](super::Run::diff) makes one.
 #[derive(Clone, Debug)]

@@ -3,7 +3,7 @@
 use super::error::Error;
 use crate::query::view::View;
 use crate::query::{QueryError, names, written};
-use crate::{Outcome, run};
+use crate::{Outcome, data};
 
 /// Picks what a question is about. A new one takes everything.
 ///
@@ -80,16 +80,16 @@ impl Filter {
     }
 
     /// As programs see a run: with nothing hidden.
-    pub(super) fn view(&self, runs: &[&run::Run]) -> Result<View, Error> {
+    pub(super) fn view(&self, runs: &[&data::Run]) -> Result<View, Error> {
         let mut filter = self.parsed().map_err(Error)?;
         names::check(&filter, runs).map_err(Error)?;
         names::add_renamed(&mut filter);
         Ok(View { filter, everything: true, with_system: true })
     }
 
-    fn parsed(&self) -> Result<run::Filter, QueryError> {
+    fn parsed(&self) -> Result<data::Filter, QueryError> {
         let excluded = self.excluded.iter().map(Self::parsed).collect::<Result<_, _>>()?;
-        let mut filter = run::Filter { line: self.line, excluded, ..run::Filter::default() };
+        let mut filter = data::Filter { line: self.line, excluded, ..data::Filter::default() };
         self.words.iter().try_for_each(|(key, value)| written::set(&mut filter, key, value))?;
         Ok(filter)
     }

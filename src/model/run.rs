@@ -8,10 +8,10 @@ use super::diff::Diff;
 use super::error::Error;
 use super::filter::Filter;
 use super::views::{Counter, Decision, Function, Site};
+use crate::data::{self, Detail, Needs, Origin, Rows};
 use crate::query::decisions::{self, Order};
 use crate::query::group::Key;
 use crate::query::{diff, distributions, functions, sites, tabulate};
-use crate::run::{self, Detail, Needs, Origin, Rows};
 use crate::store::{Source, Writer};
 use crate::{Distribution, Scope};
 
@@ -39,7 +39,7 @@ impl Run {
 
     /// What a scope has counted, and the decisions that it has collected, which are taken out of it.
     pub fn of_scope(scope: &Scope) -> Result<Self, Error> {
-        let mut run = run::Run::default();
+        let mut run = data::Run::default();
         let (decisions, counts) = (scope.take_decisions(), scope.snapshot());
         run.add_passes(&Origin::of_this_program(), "", &counts, &decisions)?;
         Ok(Self(Source::of_run(run, NEEDS)?))
@@ -59,7 +59,7 @@ impl Run {
     /// ```
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         let mut writer = Writer::create(path.as_ref())?;
-        writer.add(run::Run { sites: Vec::new(), ..Arc::unwrap_or_clone(self.0.whole()?) })?;
+        writer.add(data::Run { sites: Vec::new(), ..Arc::unwrap_or_clone(self.0.whole()?) })?;
         Ok(writer.finish().map(drop)?)
     }
 

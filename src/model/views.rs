@@ -4,9 +4,10 @@ use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
 
+use crate::data::{self, Place, Row};
+use crate::names::symbol;
 use crate::query::group::{Labels, Totals};
 use crate::query::{catalog, measure};
-use crate::run::{self, Place, Row, symbol};
 use crate::{Count, Location, Outcome};
 
 /// A kind's total in one compiler.
@@ -19,7 +20,7 @@ pub struct Counter {
 /// One event of a kind, or several equal ones.
 #[derive(Clone)]
 pub struct Decision {
-    pub(super) run: Arc<run::Run>,
+    pub(super) run: Arc<data::Run>,
     pub(super) row: Row,
     pub(super) count: u64,
 }
@@ -27,13 +28,13 @@ pub struct Decision {
 /// One call, loop or region, with its history and one verdict. It displays as one line.
 #[derive(Clone)]
 pub struct Site {
-    pub(super) run: Arc<run::Run>,
-    pub(super) site: run::Site,
+    pub(super) run: Arc<data::Run>,
+    pub(super) site: data::Site,
 }
 
 /// One body in the machine code.
 #[derive(Clone, Debug)]
-pub struct Function(pub(super) run::Function);
+pub struct Function(pub(super) data::Function);
 
 impl Counter {
     /// The compiler and its version.

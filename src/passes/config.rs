@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_yaml::Value;
 
 use super::{inline, regions};
-use crate::run::yaml;
+use crate::data::yaml;
 
 /// The settings of all passes. `docs/inlining.md` and `docs/regions.md` list the keys.
 ///

@@ -14,14 +14,21 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+pub(crate) mod analysis;
 mod cleanup;
 mod config;
+#[cfg(feature = "cli")]
+pub(crate) mod drive;
 mod inline;
+pub(crate) mod ir;
 mod pipeline;
 mod regions;
+#[cfg(feature = "cli")]
+pub(crate) mod rescale;
+mod transform;
 
 pub use config::{Config, ConfigError};
 pub use inline::{Candidate, Policy, Verdict};
 pub use pipeline::{Output, Pipeline};
 
-pub use crate::ir::IrError;
+pub use crate::passes::ir::IrError;

@@ -8,8 +8,8 @@ use strum::VariantNames;
 
 use super::cleanup::{self, Step};
 use super::config::{Config, ConfigError, Settings, unknown};
+use super::ir::{Body, Function, IrError, Module, Source};
 use super::{inline, regions};
-use crate::ir::{Body, Function, IrError, Module, Source};
 
 /// A list of passes with their settings. It can run on many units at once.
 #[derive(Clone, Debug)]

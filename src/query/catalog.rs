@@ -1,8 +1,9 @@
 //! Every kind that this program can explain: those that our passes declare, and those in the vocabulary.
 
+use crate::compilers::vocabulary::{Entry, Topic, Vocabulary};
+use crate::compilers::{self, Compiler};
+use crate::data::{Family, Kind, KindId, Run, Site};
 use crate::registry::Group;
-use crate::run::{Family, Kind, KindId, Run, Site};
-use crate::vocabulary::{Entry, Topic, Vocabulary};
 use crate::{Category, Outcome};
 
 #[derive(Debug)]
@@ -23,7 +24,7 @@ pub(crate) fn all() -> Vec<Explained> {
         .map(Explained::declared)
         .collect();
     kinds.sort_by(|a, b| a.kind.topic().cmp(b.kind.topic()));
-    for family in [Family::Llvm, Family::Gcc] {
+    for family in compilers::families().map(Compiler::family) {
         for topic in &Vocabulary::of(family).0 {
             for entry in &topic.kinds {
                 kinds.push(Explained::listed(family, topic, entry, entry));
@@ -77,15 +78,16 @@ pub(crate) fn cure(run: &Run, id: KindId) -> Option<String> {
     };
     (Some(kind.cure.clone()).filter(|cure| !cure.is_empty()))
         .or_else(|| {
-            crate::vocabulary::cure(origin, &kind.pass, &kind.name, kind.detail.as_deref()).map(Into::into)
+            crate::compilers::vocabulary::cure(origin, &kind.pass, &kind.name, kind.detail.as_deref())
+                .map(Into::into)
         })
-        .or_else(|| declared().filter(|_| origin.family == Family::Registry))
+        .or_else(|| declared().filter(|_| origin.family == Family::REGISTRY))
 }
 
 impl Explained {
     fn declared(kind: &'static crate::Kind) -> Self {
         let explanation = kind.explanation.clone();
-        Self { family: Family::Registry, passes: vec![kind.pass], kind: kind.into(), explanation }
+        Self { family: Family::REGISTRY, passes: vec![kind.pass], kind: kind.into(), explanation }
     }
 
     /// `entry` is `kind` itself, or one of its finer reasons.

@@ -6,8 +6,9 @@ use std::slice;
 use strum::{EnumString, IntoStaticStr, VariantArray};
 
 use super::error::QueryError;
-use super::view::{Hidden, View, is_foreign};
-use crate::run::{Needs, Role, Row, Run};
+use super::view::{Hidden, View};
+use crate::data::{Needs, Role, Row, Run};
+use crate::names::path::is_foreign;
 use crate::store::Source;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, VariantArray, IntoStaticStr)]

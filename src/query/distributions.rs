@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::names::Renames;
-use crate::run::{Family, Filter, Run};
+use crate::data::{Family, Filter, Run};
 use crate::{CountError, Distribution};
 
 /// By pass and kind, one entry for each run.
@@ -14,7 +14,7 @@ pub(crate) fn side_by_side(runs: &[&Run], filter: &Filter) -> Result<Distributio
     for (index, run) in runs.iter().enumerate() {
         for (origin, samples) in &run.distributions {
             let (origin, kind) =
-                (&run[*origin], renames.present(Family::Registry, &samples.pass, &samples.kind));
+                (&run[*origin], renames.present(Family::REGISTRY, &samples.pass, &samples.kind));
             if filter.takes_origin(origin) && filter.takes_name(&samples.pass, kind) {
                 let entry = all
                     .entry((samples.pass.clone(), kind.to_owned()))

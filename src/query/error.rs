@@ -1,7 +1,7 @@
 //! Why a question has no answer.
 
 use crate::CountError;
-use crate::run::FileError;
+use crate::data::FileError;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum QueryError {

@@ -6,8 +6,9 @@ use std::slice;
 use super::decisions::Listing;
 use super::error::QueryError;
 use super::sites::weight;
-use super::view::{View, is_foreign};
-use crate::run::{Function, Needs};
+use super::view::View;
+use crate::data::{Function, Needs};
+use crate::names::path::is_foreign;
 use crate::store::Source;
 
 pub(crate) const NO_CODE: &str = "there is no machine code here. `optstat record` reads it, and so does `optstat import` from object files that are named";

@@ -39,7 +39,7 @@ pub(crate) enum Order {
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Labels {
     pub(crate) origin: Option<String>,
-    pub(crate) family: Option<crate::run::Family>,
+    pub(crate) family: Option<crate::data::Family>,
     pub(crate) topic: Option<String>,
     pub(crate) pass: Option<String>,
     pub(crate) outcome: Option<Outcome>,

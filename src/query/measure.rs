@@ -1,8 +1,8 @@
 //! The figures of a function or a site that a diff, a gate and a rule know by name.
 
 use crate::Outcome;
-use crate::run::{Args, Function, KindId, Row, Run, Site};
-use crate::vocabulary;
+use crate::compilers::vocabulary;
+use crate::data::{Args, Function, KindId, Row, Run, Site};
 
 pub(crate) const BYTES: &str = "bytes";
 pub(crate) const STACK: &str = "stack";

@@ -5,8 +5,8 @@ use strum::VariantArray;
 use super::catalog;
 use super::error::QueryError;
 use crate::Category;
-use crate::run::{Family, Filter, Run};
-use crate::vocabulary::Vocabulary;
+use crate::compilers::vocabulary::Vocabulary;
+use crate::data::{Family, Filter, Run};
 
 /// How alike two names must be for one to be offered for the other.
 const MIN_LIKENESS: f64 = 0.75;
@@ -32,7 +32,8 @@ pub(crate) fn add_renamed(filter: &mut Filter) {
     if filter.kinds.is_empty() {
         return;
     }
-    for entry in Vocabulary::of(Family::Llvm).0.iter().flat_map(|topic| &topic.kinds) {
+    for entry in crate::compilers::families().flat_map(|it| &it.vocabulary().0).flat_map(|topic| &topic.kinds)
+    {
         let names = || entry.was.iter().chain([&entry.name]);
         if !entry.was.is_empty()
             && names().any(|name| filter.kinds.iter().any(|kind| kind.eq_ignore_ascii_case(name)))

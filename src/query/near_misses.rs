@@ -6,7 +6,8 @@ use std::slice;
 use super::decisions::{Listing, Order};
 use super::error::QueryError;
 use super::view::View;
-use crate::run::{Detail, Family, Needs, Rows, Run, Site};
+use crate::compilers;
+use crate::data::{Detail, Needs, Rows, Run, Site};
 use crate::store::Source;
 
 /// The arguments that hold what a call costs and what it may cost: LLVM's, then ours.
@@ -64,7 +65,7 @@ pub(crate) fn rank(listing: &mut Listing, order: Option<Order>, limit: usize) {
 
 /// `again` is `unit`, compiled so that LLVM counts to the end. It may then find that a callee can never be inlined.
 #[cfg(unix)]
-pub(crate) fn take_whole_costs(misses: &mut Run, unit: crate::run::UnitId, again: &Run) {
+pub(crate) fn take_whole_costs(misses: &mut Run, unit: crate::data::UnitId, again: &Run) {
     let by_id: rustc_hash::FxHashMap<_, _> = again.sites.iter().map(|site| (site.id, site)).collect();
     let mut sites = std::mem::take(&mut misses.sites);
     sites.retain_mut(|site| {
@@ -92,11 +93,7 @@ impl Miss {
         let (cost, limit) =
             COST_AND_LIMIT.iter().find_map(|&(cost, limit)| number(cost).zip(number(limit)))?;
         let (origin, whole) = (run.origin_of(site.kind()), number(WHOLE_COST));
-        // rustc asks LLVM for the whole cost whenever it asks for these remarks.
-        let is_whole = whole.is_some()
-            || origin.family != Family::Llvm
-            || origin.compiler == "rustc"
-            || origin.options.iter().flatten().any(|option| option.ends_with("-inline-cost-full"));
+        let is_whole = whole.is_some() || compilers::of(origin).whole_cost_flags(origin).is_none();
         (cost >= limit).then_some(Self { cost: whole.unwrap_or(cost), limit, is_lower_bound: !is_whole })
     }
 

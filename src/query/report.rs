@@ -10,7 +10,7 @@ use super::error::QueryError;
 use super::group::{Groups, Key};
 use super::view::View;
 use super::{sites, tabulate};
-use crate::run::{Detail, Function, Needs, Rows, Run, UnitId};
+use crate::data::{Detail, Function, Needs, Rows, Run, UnitId};
 use crate::store::Source;
 
 const BY_KIND: [Key; 5] = [Key::Origin, Key::Family, Key::Pass, Key::Kind, Key::Outcome];

@@ -5,8 +5,9 @@ use std::slice;
 
 use super::decisions::Listing;
 use super::error::QueryError;
-use super::view::{View, is_foreign};
-use crate::run::{Needs, Run, Share, Site};
+use super::view::View;
+use crate::data::{Needs, Run, Share, Site};
+use crate::names::path::is_foreign;
 use crate::store::Source;
 
 /// `needs` comes from [`View::site_needs`].

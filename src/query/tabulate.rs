@@ -7,7 +7,7 @@ use rustc_hash::FxBuildHasher;
 use super::error::QueryError;
 use super::group::{self, Groups, Key, Labels, Totals, add};
 use super::view::{Hidden, View};
-use crate::run::{Detail, Filter, KindId, Needs, Rows, Run, Sym, UnitId};
+use crate::data::{Detail, Filter, KindId, Needs, Rows, Run, Sym, UnitId};
 use crate::store::Source;
 use crate::{Count, CountError, Merge, Outcome};
 

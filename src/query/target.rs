@@ -4,7 +4,8 @@ use std::str::FromStr;
 
 use super::error::QueryError;
 use super::view::View;
-use crate::run::{Filter, Needs, Pattern, Role, Run, Site, SiteId};
+use crate::data::{Filter, Needs, Role, Run, Site, SiteId};
+use crate::names::Pattern;
 use crate::store::Source;
 
 #[derive(Clone, Debug)]

@@ -1,8 +1,7 @@
 //! What a command shows of a run: the user's filter, less what few can act on. What is hidden is counted.
 
-use crate::run::{
-    Detail, Filter, Kind, KindId, Matcher, Needs, Role, Row, Rows, Run, Site, SiteKey, Sym, symbol,
-};
+use crate::data::{Detail, Filter, Kind, KindId, Matcher, Needs, Role, Row, Rows, Run, Site, SiteKey, Sym};
+use crate::names::symbol;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct View {
@@ -160,9 +159,4 @@ impl std::ops::AddAssign for Hidden {
         self.system_sites += more.system_sites;
         self.gone += more.gone;
     }
-}
-
-/// Whether a file belongs to the toolchain or to a package that cargo fetched. Tables show the others first.
-pub(crate) fn is_foreign(file: &str) -> bool {
-    symbol::is_system_file(file) || file.contains("/registry/src/") || file.contains("/git/checkouts/")
 }

@@ -8,7 +8,8 @@ use super::error::QueryError;
 use super::names;
 use super::target::Target;
 use crate::Category;
-use crate::run::{Detail, Filter, Needs, Pattern, Role, Rows, Run, Site, UnitId, symbol};
+use crate::data::{Detail, Filter, Needs, Role, Rows, Run, Site, UnitId};
+use crate::names::{Pattern, symbol};
 use crate::sites::silent;
 use crate::store::Source;
 

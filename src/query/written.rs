@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 
 use super::error::QueryError;
 use super::names;
-use crate::run::{FileError, Filter, Touched, yaml};
+use crate::data::{FileError, Filter, Touched, yaml};
 
 /// The keys of [`set`].
 const KEYS: [&str; 11] =
@@ -108,7 +108,7 @@ fn new_name(header: &str) -> String {
     let name = header.split('\t').next().unwrap_or_default().trim_end();
     let name =
         name.strip_prefix('"').and_then(|name| name.strip_suffix('"')).map_or(name.to_owned(), unquoted);
-    crate::run::Paths::default().spell(name.strip_prefix("b/").unwrap_or(&name))
+    crate::names::path::Paths::default().spell(name.strip_prefix("b/").unwrap_or(&name))
 }
 
 /// git writes a byte outside ASCII as three octal digits.

@@ -1,68 +1,24 @@
 //! Compiling a recorded unit once more, with other flags or an edited source. All that it writes goes to a
 //! temporary folder, and no shell is involved.
 
-use std::io;
 use std::path::Path;
 
-use super::clang::driver::{self, Listing};
-use super::command::{Facts, UnitCommand};
+use super::command::UnitCommand;
 use super::error::Error;
 use super::harvest::{self, Harvest};
-use super::job::{Compiler, Invocation, Job, State};
-use super::plan::{Plan, Setting};
 use super::request::Request;
-use super::rustc::toolchain::Toolchain;
 use super::shim::attempt::Attempt;
-use super::shim::call::Call;
-use super::words::{self, bytes, file_name, owned, path, value_of, without, word};
-use super::{effects, gcc, home, rustc, shadow, shim, spool};
-use crate::run::{Needs, Run};
+use super::{effects, home, shadow, shim, spool};
+use crate::compilers;
+use crate::compilers::calls::arguments::{self, FOLDER_OPTIONS, file_name, path, word};
+use crate::compilers::calls::job::{Job, State};
+use crate::compilers::calls::plan::Setting;
+use crate::compilers::calls::recorder::Repeat;
+use crate::data::{Needs, Run};
 use crate::store::{Intake, Source, Writer};
 
 /// In the temporary folder, the copy of the tree with the edited file.
 const SHADOW: &str = "tree";
-
-// Options that write files: those whose value is the next word, and those that start like this.
-const CLANG_PAIRS: [&str; 11] = [
-    "-coverage-notes-file",
-    "-dependency-dot",
-    "-dependency-file",
-    "-diagnostic-log-file",
-    "-header-include-file",
-    "-opt-record-file",
-    "-opt-record-format",
-    "-opt-record-passes",
-    "-serialize-diagnostic-file",
-    "-split-dwarf-output",
-    "-stack-usage-file",
-];
-const CLANG_JOINED: [&str; 7] = [
-    "-coverage-notes-file=",
-    "-fcrash-diagnostics-dir=",
-    "-fmodule-output",
-    "-ftest-coverage",
-    "-fthin-link-bitcode=",
-    "-ftime-trace",
-    "-stats-file=",
-];
-const GCC_PAIRS: [&str; 10] =
-    ["-o", "-MD", "-MMD", "-MF", "-MT", "-MQ", "-aux-info", "-dumpbase", "-dumpdir", "-auxbase-strip"];
-const GCC_JOINED: [&str; 7] = [
-    "-MP",
-    "-fdeps-",
-    "-fdiagnostics-add-output",
-    "-fdump-",
-    "-fopt-info",
-    "-fprofile-note=",
-    "-fsave-optimization-record",
-];
-/// The same for clang's driver, which writes or deletes these even when it only lists its commands.
-const DRIVER_PAIRS: [&str; 4] =
-    ["-MJ", "--serialize-diagnostics", "-gen-cdb-fragment-path", "-index-store-path"];
-const DRIVER_JOINED: [&str; 4] = ["-MJ", "-save-temps", "--save-temps", "-fproc-stat-report"];
-/// Options that start like this name a folder that the compiler adds files to.
-const FOLDER_OPTIONS: [&str; 4] =
-    ["-fmodules-cache-path=", "-Zself-profile=", "-Zdump-mir-dir=", "-Zremark-dir="];
 
 /// What is to be other than in the recorded build.
 #[derive(Clone, Debug, Default)]
@@ -92,20 +48,37 @@ impl UnitCommand {
                 shadow::cast(&top, &invocation, &root, &self.path_of(file), text).map_err(Error::Setup)?;
         }
         invocation.arguments.extend(change.flags.iter().cloned());
-        invocation.environment.remove("DEPENDENCIES_OUTPUT");
         invocation.environment.insert("TMPDIR".to_owned(), word(scratch.path()));
         let setting = Setting {
             folder: &word(scratch.path().join("call")),
             root: &root,
-            passes: &change.request.llvm_passes(),
+            passes: &change.request.pass_names(),
             replay: &|_| Vec::new(),
-            exists: &|file| words::resolved(&facts.invocation.directory, file).exists(),
+            exists: &|file| arguments::resolved(&facts.invocation.directory, file).exists(),
             is_for_lto: &|_| false,
             colour: false,
             is_read: true,
+            remembered: &|_, find| find(),
         };
         let failed = |messages: String| Error::Compile { unit: name(), messages };
-        let (call, plan) = aside(facts, invocation, &setting).map_err(|error| failed(error.to_string()))?;
+        let shadow = word(&top);
+        // In a shadow, a path has another beginning.
+        let is_source = |file: &str| {
+            Some(facts.in_root(file.strip_prefix(&shadow).unwrap_or(file))) == self.source_file()
+        };
+        let (directory, options) =
+            (&facts.invocation.directory, facts.origin.options.as_deref().unwrap_or_default());
+        let job =
+            Repeat { call: invocation, directory, driver: &facts.driver, options, is_source: &is_source };
+        let recorder = compilers::recorder(&facts.compiler)
+            .ok_or_else(|| failed(format!("unknown compiler {}", facts.compiler)))?;
+        let (mut call, plan) =
+            recorder.plan_again(job, &setting).map_err(|error| failed(error.to_string()))?;
+        // A library's objects are caught by the linker's shim.
+        if plan.jobs.iter().any(|job| job.library.is_some()) && shim::can_be_shim() {
+            let variables = shim::install::environment().map_err(Error::Setup)?;
+            call.changes.extend(variables.into_iter().map(|(name, value)| (name.into(), Some(value))));
+        }
         spool::note(&path(setting.folder), &[]).map_err(Error::Setup)?;
         let attempt = Attempt::make(&call, &plan).map_err(|error| failed(error.to_string()))?;
         if let Some(loss) = attempt.loss {
@@ -119,13 +92,13 @@ impl UnitCommand {
             // The tree's own object is the old one.
             let mut job = Job { state: State::Recorded, product: word(scratch.path()), ..job };
             effects::learn_inputs(&mut job);
-            let (code, shadow) = (harvest::code(&job, false), word(&top));
+            let code = recorder.machine_code(&job, false);
             // The files are named as they are outside the shadow.
             job.inputs =
                 job.inputs.iter().map(|file| file.strip_prefix(&shadow).unwrap_or(file).to_owned()).collect();
             job.invocation.directory.clone_from(&facts.invocation.directory);
             let mut layout = harvest::layout_of(&[&job], &root);
-            layout.prefix_maps.push((String::new(), shadow));
+            layout.prefix_maps.push((String::new(), shadow.clone()));
             harvest.add(job, code, self.clone(), layout);
         }
         let run = scratch.path().join("run");
@@ -156,83 +129,4 @@ fn redirected(arguments: &[String], outputs: &[String], folder: &Path) -> Vec<St
     (0..arguments.len())
         .map(|at| if is_object(at) { arguments[at].clone() } else { redirect(&arguments[at]) })
         .collect()
-}
-
-/// The call and its plan, with each output sent to the setting's folder.
-fn aside(facts: &Facts, mut call: Invocation, setting: &Setting) -> io::Result<(Call, Plan)> {
-    let output = |name: &str| format!("{}/{name}", setting.folder);
-    let plan = match facts.compiler {
-        Compiler::Clang => {
-            call.arguments = without(&call.arguments, &DRIVER_PAIRS, &DRIVER_JOINED);
-            let listing = shim::list(&runnable(&call), &path(setting.folder))?;
-            driver::plan(
-                &call,
-                &only_unit(&listing, facts, &word(path(setting.folder).with_file_name(SHADOW)), &output),
-                setting,
-            )
-        }
-        Compiler::Gcc => {
-            let base = value_of(&call.arguments, "-dumpbase").unwrap_or_default().to_owned();
-            // `-fprofile-use` looks for its counts beside the output.
-            let counts = format!("{}.gcda", words::stem(&base));
-            let beside = value_of(&call.arguments, "-dumpdir").unwrap_or_default().to_owned() + &counts;
-            std::fs::create_dir(path(setting.folder))?;
-            std::os::unix::fs::symlink(
-                words::resolved(&facts.invocation.directory, &beside),
-                path(&output(&counts)),
-            )?;
-            call.arguments = without(&call.arguments, &GCC_PAIRS, &GCC_JOINED);
-            call.arguments.extend(owned(["-o", &output("unit.s"), "-dumpbase", &output(file_name(&base))]));
-            gcc::plan(&call, setting)
-        }
-        Compiler::Rustc => {
-            call.arguments = rustc::outputs::sent_to(&call.arguments, &output("out"));
-            rustc::plan(&call, &facts.driver, || Toolchain::ask(|| call.beside(&facts.driver)), setting)
-        }
-    };
-    let mut runnable = runnable(&call);
-    // A crate's objects are caught by the linker's shim.
-    if facts.compiler == Compiler::Rustc && shim::can_be_shim() {
-        runnable
-            .changes
-            .extend(shim::install::by_path()?.into_iter().map(|(name, value)| (name.into(), Some(value))));
-    }
-    Ok((runnable, plan))
-}
-
-/// Those of clang's commands that compile the unit.
-fn only_unit(listing: &Listing, facts: &Facts, shadow: &str, output: &dyn Fn(&str) -> String) -> Listing {
-    let source = facts.source.as_deref().unwrap_or_default();
-    let target = facts.origin.options.iter().flatten().find(|option| option.starts_with("--target="));
-    let is_unit = |&index: &usize| {
-        let (command, given) = (&listing.commands[index], listing.source(index));
-        // In a shadow, a path has another beginning.
-        let [given, source] =
-            [given, source].map(|file| facts.in_root(file.strip_prefix(shadow).unwrap_or(file)));
-        driver::optimises(command)
-            && given == source
-            && target.is_none_or(|target| driver::target(command) == *target)
-    };
-    let chain = (0..listing.commands.len()).find(is_unit).map(|index| listing.leading_to(index));
-    let mut commands = Vec::new();
-    for (step, index) in chain.unwrap_or_default().into_iter().enumerate() {
-        let mut command =
-            without(&without(&listing.commands[index], &["-o"], &[]), &CLANG_PAIRS, &CLANG_JOINED);
-        let input =
-            command.pop().filter(|_| step == 0).unwrap_or_else(|| output(&format!("step{}", step - 1)));
-        command.extend(["-o".to_owned(), output(&format!("step{step}")), input]);
-        commands.push(command);
-    }
-    Listing { commands, ..Listing::default() }
-}
-
-fn runnable(call: &Invocation) -> Call {
-    Call {
-        program: path(&call.program),
-        name: None,
-        arguments: call.arguments.clone(),
-        changes: call.environment.iter().map(|(name, value)| (name.into(), Some(bytes(value)))).collect(),
-        directory: Some(path(&call.directory)),
-    }
-    .with(spool::VARIABLE, None::<&str>)
 }

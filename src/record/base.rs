@@ -11,9 +11,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::command::UnitCommand;
 use super::ledger::{Entry, Ledger, LedgerBuilder, sized};
 use super::private::Commands;
-use super::rustc::cargo::Artifact;
-use super::words::{path, resolved, word};
-use crate::run::{Family, FileError, Origin, Run, Unit};
+use crate::compilers::calls::arguments::{path, resolved, word};
+use crate::compilers::calls::job::ListedLibrary;
+use crate::data::{Family, FileError, Origin, Run, Unit};
 use crate::store::{Intake, Stored};
 
 pub(crate) struct Base {
@@ -37,7 +37,7 @@ pub(super) struct Build<'b> {
     /// The fields that all its jobs share.
     pub(super) recording: &'b Entry,
     /// All its crates, if cargo listed them.
-    pub(super) crates: Option<&'b [Artifact]>,
+    pub(super) crates: Option<&'b [ListedLibrary]>,
     /// The names of the units in its dumps.
     pub(super) dumped: &'b FxHashSet<String>,
 }
@@ -49,7 +49,7 @@ impl Base {
     }
 
     pub(super) fn has_dumps(&self) -> bool {
-        self.run.summary.origins.iter().any(|origin| origin.family == Family::Registry)
+        self.run.summary.origins.iter().any(|origin| origin.family == Family::REGISTRY)
     }
 
     /// Its root, if `record` started in the same place in the tree both times.
@@ -81,7 +81,7 @@ impl Base {
             ledger.entries.iter().flat_map(|new| &new.unit).map(|it| it.1.name.clone()).collect();
         let (summary, mut kept, mut faults) = (&self.run.summary, FxHashSet::default(), Vec::new());
         for unit in summary.units.iter().map(|(origin, unit)| (summary[*origin].clone(), unit.clone())) {
-            let (name, is_dumped) = (&unit.1.name, unit.0.family == Family::Registry);
+            let (name, is_dumped) = (&unit.1.name, unit.0.family == Family::REGISTRY);
             let is_kept = match current.get(&unit) {
                 Some([true, true]) => {
                     faults
@@ -110,7 +110,7 @@ impl Base {
         }
         let mut said = FxHashSet::default();
         faults.iter().filter(|fault| said.insert(*fault)).for_each(|fault| notes.damage(fault));
-        if kept.iter().any(|(origin, _)| origin.family == Family::Registry) {
+        if kept.iter().any(|(origin, _)| origin.family == Family::REGISTRY) {
             notes.warn("of the base's dumps only the decisions are taken, since plain counts and timers have no unit");
         }
         let is_kept = |origin: &Origin, unit: &Unit| kept.contains(&(origin.clone(), unit.clone()));
@@ -151,7 +151,7 @@ fn still_current(old: &[&Entry], new: &[Entry], build: &Build) -> Vec<bool> {
     let mut current: Vec<_> = (old.iter().zip(&in_build))
         .map(|(entry, &is_in_build)| {
             let is_wanted = entry.library.as_ref().is_none_or(|library| match build.crates {
-                Some(_) if library.is_by_cargo => false,
+                Some(_) if library.is_by_build_tool => false,
                 _ => library.is_member || !were_used.contains(&library.key),
             });
             is_in_build && is_wanted && !made.contains(&product(entry))

@@ -1,20 +1,19 @@
 //! Running the build. It outlives an interrupt, so that what was collected can be stored.
 
 use std::collections::BTreeSet;
-use std::env;
-use std::io;
 use std::os::unix::process::ExitStatusExt;
 use std::path::PathBuf;
 use std::process::{Command, ExitStatus};
 use std::time::SystemTime;
+use std::{env, io};
 
 use super::error::Error;
-use super::job::{Compiler, Job, State};
 use super::request::Request;
 use super::shim;
 use super::sighting::Sighting;
 use super::spool::{Orders, Spool};
-use super::words::{path, word};
+use crate::compilers::calls::arguments::{path, word};
+use crate::compilers::calls::job::{Job, State};
 use crate::interrupt::{self, Temporary};
 
 const DUMP: &str = "OPTSTAT_DUMP";
@@ -68,7 +67,7 @@ impl Recording {
         let mut steered = Steered::default();
         for job in recording.spool.close().map_err(Error::Setup)? {
             let (unit, replay) = (job.unit_name(&root), recording.request.replay.as_ref());
-            if job.compiler != Compiler::Gcc && replay.is_some_and(|replay| replay.file_of(&unit).is_some()) {
+            if job.can_replay() && replay.is_some_and(|replay| replay.file_of(&unit).is_some()) {
                 steered.units.extend((job.state == State::Recorded).then_some(unit));
                 steered.files.push(job.made());
                 steered.not_forced += job.not_forced;
@@ -91,7 +90,7 @@ impl Recording {
         }
         let orders = Orders {
             root: word(root().map_err(Error::Setup)?),
-            passes: request.llvm_passes(),
+            passes: request.pass_names(),
             replay: request.replay.clone(),
             is_read,
         };

@@ -5,10 +5,10 @@ use std::time::UNIX_EPOCH;
 
 use serde::{Deserialize, Serialize};
 
-use super::job::{Compiler, Invocation, Job};
 use super::seal::{author, seal};
-use super::words::{self, word};
-use crate::run::{Family, Origin, Unit};
+use crate::compilers::calls::arguments::{self, word};
+use crate::compilers::calls::job::{Invocation, Job};
+use crate::data::{Origin, Unit};
 
 /// One job of a recorded build.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -24,7 +24,7 @@ pub(crate) struct UnitCommand {
 pub(crate) struct Facts {
     pub(crate) unit: Unit,
     pub(crate) origin: Origin,
-    pub(crate) compiler: Compiler,
+    pub(crate) compiler: String,
     /// For GCC, the call of the compiler proper. It may hold secrets.
     pub(crate) invocation: Invocation,
     /// As `user@machine`.
@@ -45,14 +45,13 @@ pub(crate) struct Facts {
 
 impl UnitCommand {
     pub(super) fn new(job: &Job, version: Option<String>, root: &Path, passes: &[String]) -> Self {
-        let family = if job.compiler == Compiler::Gcc { Family::Gcc } else { Family::Llvm };
         let options =
-            Some(job.options.iter().map(|option| words::bytes(option).display().to_string()).collect());
+            Some(job.options.iter().map(|option| arguments::bytes(option).display().to_string()).collect());
         let directory = Some(root.display().to_string());
         let facts = Facts {
             unit: Unit { name: job.unit_name(root), link_time: job.is_link_time, directory },
-            origin: Origin { version, options, ..Origin::new(family, &job.compiler.to_string()) },
-            compiler: job.compiler,
+            origin: Origin { version, options, ..Origin::new(job.family(), &job.compiler) },
+            compiler: job.compiler.clone(),
             invocation: job.invocation.clone(),
             recorded_by: author(),
             root: word(root),
@@ -89,7 +88,7 @@ impl UnitCommand {
     /// How the compiler differs from the one that was recorded. It is run to ask only if the command is trusted.
     pub(crate) fn compiler_change(&self) -> Option<String> {
         let Facts { origin, compiler, invocation, driver, .. } = &self.facts;
-        let now = self.is_trusted().then(|| version(*compiler, driver, invocation)).flatten();
+        let now = self.is_trusted().then(|| version(compiler, driver, invocation)).flatten();
         match (stamp(invocation), now) {
             (None, _) => Some(format!("{} is gone", invocation.program)),
             (_, Some(now)) if Some(&now) != origin.version.as_ref() => {
@@ -101,7 +100,7 @@ impl UnitCommand {
 
     /// Where a file that the run names was when it was recorded.
     pub(crate) fn path_of(&self, file: &str) -> PathBuf {
-        words::resolved(&self.facts.root, file)
+        arguments::resolved(&self.facts.root, file)
     }
 
     pub(crate) fn is_link(&self) -> bool {
@@ -121,19 +120,22 @@ impl Facts {
 
     /// A file of the call, relative to the root if it is in there.
     pub(super) fn in_root(&self, file: &str) -> String {
-        words::in_root(&words::path(&self.root), &words::resolved(&self.invocation.directory, file))
+        arguments::in_root(
+            &arguments::path(&self.root),
+            &arguments::resolved(&self.invocation.directory, file),
+        )
     }
 }
 
 /// The first word of the driver's answer that looks like one.
-pub(super) fn version(compiler: Compiler, driver: &[String], call: &Invocation) -> Option<String> {
-    let question = if compiler == Compiler::Gcc { "-dumpfullversion" } else { "--version" };
+pub(super) fn version(compiler: &str, driver: &[String], call: &Invocation) -> Option<String> {
+    let question = crate::compilers::recorder(compiler)?.version_option();
     let answer = call.beside(driver).arg(question).output().ok()?.stdout;
     let is_version = |word: &&str| word.starts_with(|c: char| c.is_ascii_digit()) && word.contains('.');
     String::from_utf8_lossy(&answer).split_whitespace().find(is_version).map(str::to_owned)
 }
 
 fn stamp(call: &Invocation) -> Option<String> {
-    let file = words::path(&call.program).metadata().ok()?;
+    let file = arguments::path(&call.program).metadata().ok()?;
     Some(format!("{} {}", file.len(), file.modified().ok()?.duration_since(UNIX_EPOCH).ok()?.as_secs()))
 }

@@ -7,10 +7,10 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 use std::time::SystemTime;
 
-use super::job::{DEPENDENCIES, Job};
-use super::spool::listed;
-use super::words::{bytes, path, word};
-use crate::run::symbol;
+use crate::compilers::calls::arguments::{bytes, path, word};
+use crate::compilers::calls::job::{DEPENDENCIES, Job};
+use crate::compilers::calls::shims::listed;
+use crate::names::symbol;
 
 /// With this rustc starts the line of a variable that the crate reads.
 const VARIABLE: &str = "# env-dep:";

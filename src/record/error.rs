@@ -3,7 +3,7 @@
 use std::io;
 use std::path::PathBuf;
 
-use crate::run::FileError;
+use crate::data::FileError;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Error {
@@ -23,7 +23,7 @@ pub(crate) enum Error {
     #[error("nothing was stored: {0}")]
     Nothing(String),
     #[error("GCC has no way to replay inlining decisions, and the build used no other compiler")]
-    GccReplay,
+    NoReplay,
     #[error("{cause}\nThe records are kept. When that is mended, store them with: {command}\nThen delete {}", folder.display())]
     Kept { cause: FileError, folder: PathBuf, command: String },
     #[error("the command of {0} was not recorded by this user on this machine")]

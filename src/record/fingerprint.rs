@@ -8,8 +8,8 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::lines::{lines_of, to_lines};
-use super::words;
-use crate::run::FileError;
+use crate::compilers::calls::arguments;
+use crate::data::FileError;
 use crate::store::{Attachment, Stored};
 
 /// By the file's name in the run.
@@ -35,7 +35,7 @@ impl Fingerprints {
 
     /// Those of `files` that can be read.
     pub(super) fn take(root: &Path, files: &BTreeSet<String>) -> Self {
-        let of = |file: &String| Some((file.clone(), of_file(&root.join(words::path(file)))?));
+        let of = |file: &String| Some((file.clone(), of_file(&root.join(arguments::path(file)))?));
         Self(files.into_par_iter().filter_map(of).collect())
     }
 

@@ -10,11 +10,11 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::command::UnitCommand;
-use super::job::{Job, Library, State};
 use super::lines::lines_of;
-use super::words::{in_root, path, word};
 use super::{effects, fingerprint};
-use crate::run::{FileError, Origin, Unit};
+use crate::compilers::calls::arguments::{in_root, path, word};
+use crate::compilers::calls::job::{Job, Library, State};
+use crate::data::{FileError, Origin, Unit};
 use crate::store::{Attachment, Stored};
 
 /// A plain make compiles nothing again when one of these changes.

@@ -5,7 +5,7 @@ use std::path::Path;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::run::FileError;
+use crate::data::FileError;
 use crate::store::{Attachment, Stored};
 
 pub(super) fn lines_of<T: DeserializeOwned>(

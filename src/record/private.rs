@@ -11,8 +11,8 @@ use super::command::UnitCommand;
 use super::home::home;
 use super::ledger::Ledger;
 use super::lines::{lines_of, parsed};
-use super::spool::listed;
-use crate::run::FileError;
+use crate::compilers::calls::shims::listed;
+use crate::data::FileError;
 use crate::store::{Attachment, Stored};
 
 /// Commands that were not used for so many days are removed.
@@ -34,7 +34,9 @@ impl Commands {
         let mut commands = Self { all: lines_of(run, Attachment::Commands)?, are_gone: false };
         for name in Ledger::all_of(run)?.into_iter().filter_map(|ledger| ledger.commands) {
             match file_of(&name) {
-                Some(file) => commands.all.extend(parsed(&crate::import::read_text(&file)?, &file)?),
+                Some(file) => {
+                    commands.all.extend(parsed(&crate::compilers::reading::read_text(&file)?, &file)?)
+                }
                 None => commands.are_gone = true,
             }
         }

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::job::{Compiler, Job, State};
-use super::words::{in_root, word};
-use crate::run::symbol;
+use crate::compilers::calls::arguments::{in_root, word};
+use crate::compilers::calls::job::{Job, State};
+use crate::names::symbol;
 
 /// A folder with one of these is a project, or a part of one.
 const PROJECT_FILES: [&str; 4] = ["CMakeLists.txt", "meson.build", "configure", "Cargo.toml"];
@@ -18,7 +18,7 @@ pub(super) fn of(jobs: &[Job], start: &Path) -> PathBuf {
     }
     let mut votes = BTreeMap::<_, usize>::new();
     // cargo runs rustc in the folders of the packages that it fetched.
-    for job in jobs.iter().filter(|job| job.state != State::Probe && job.compiler != Compiler::Rustc) {
+    for job in jobs.iter().filter(|job| job.state != State::Probe && job.library.is_none()) {
         let source = job.source.as_ref().map(|source| job.path_of(source));
         let outside = source
             .filter(|file| in_root(start, file).starts_with('/') && !symbol::is_system_file(&word(file)));

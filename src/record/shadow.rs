@@ -2,14 +2,13 @@
 //! lead through them to that file, and all else in them is a link to the original.
 
 use std::collections::BTreeSet;
-use std::fs;
-use std::io;
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
-use super::job::Invocation;
-use super::spool::listed;
-use super::words::{path, resolved, word};
+use crate::compilers::calls::arguments::{path, resolved, word};
+use crate::compilers::calls::job::Invocation;
+use crate::compilers::calls::shims::listed;
 
 /// Options that may have a folder of sources in the same word.
 const INCLUDES: [&str; 5] = ["-I", "-iquote", "-isystem", "-idirafter", ""];

@@ -2,14 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::rustc::cargo::Artifact;
-use super::words::{has, resolved, value_of, without, word};
+use crate::compilers::calls::arguments::{has, resolved, value_of, without, word};
+use crate::compilers::calls::job::ListedLibrary;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) enum Sighting {
     Link(Link),
     /// All the crates of one call of cargo.
-    Crates(Vec<Artifact>),
+    Libraries(Vec<ListedLibrary>),
 }
 
 /// A call of the linker, with absolute paths.

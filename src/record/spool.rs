@@ -1,17 +1,15 @@
 //! The temporary folder of one recording. Each call of a compiler has a folder in it, and lists its jobs there.
 
-use std::fs;
-use std::io;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::job::{Job, State};
-use super::request::Replay;
+use crate::compilers::calls::job::{Job, State};
+use crate::compilers::calls::shims::{SPOOL, listed};
+use crate::compilers::replay::Replay;
 
-/// Tells the shims where the spool is.
-pub(super) const VARIABLE: &str = "OPTSTAT_SPOOL";
 /// While this file is there, the recording goes on.
 const ORDERS: &str = "orders.json";
 const JOBS: &str = "jobs.json";
@@ -46,7 +44,7 @@ impl Spool {
 
     /// The spool of the recording that this process runs in, unless that has ended.
     pub(super) fn current() -> Option<Self> {
-        let folder = PathBuf::from(std::env::var_os(VARIABLE)?);
+        let folder = PathBuf::from(std::env::var_os(SPOOL)?);
         Some(Self { orders: read(&folder.join(ORDERS)).ok()?, folder })
     }
 
@@ -130,13 +128,6 @@ pub(super) fn note(call: &Path, jobs: &[Job]) -> io::Result<()> {
         fs::create_dir(call)?;
     }
     write(&call.join(JOBS), &jobs)
-}
-
-/// What is in `folder`, by name.
-pub(super) fn listed(folder: &Path) -> io::Result<Vec<PathBuf>> {
-    let mut paths = folder.read_dir()?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
-    paths.sort();
-    Ok(paths)
 }
 
 fn read<T: DeserializeOwned>(file: &Path) -> io::Result<T> {

@@ -12,17 +12,16 @@ use super::command::UnitCommand;
 use super::error::Error;
 use super::fingerprint::Fingerprints;
 use super::harvest::{Census, Harvest};
-use super::job::{Compiler, State};
 use super::ledger::{self, Entry, LedgerBuilder};
 use super::lines::to_lines;
-use super::rustc::cargo::Artifact;
 use super::sighting::{Link, Sighting};
 use super::unseen::Search;
-use super::words::{file_name, in_root, path, word};
 use super::{private, root};
-use crate::import::{Found, Input};
-use crate::run::path::Layout;
-use crate::run::{FileError, Kind, Needs, Run};
+use crate::compilers::calls::arguments::{file_name, in_root, path, word};
+use crate::compilers::calls::job::{ListedLibrary, State};
+use crate::compilers::reading::{Found, Input};
+use crate::data::{FileError, Kind, Needs, Run};
+use crate::names::path::Layout;
 use crate::store::{Attachment, Intake, Progress, Writer};
 
 /// So many crates that were not compiled are named.
@@ -160,12 +159,12 @@ impl Recording {
     }
 
     /// The links, and the crates if cargo listed them.
-    fn sightings(&self) -> (Vec<Link>, Option<Vec<Artifact>>) {
+    fn sightings(&self) -> (Vec<Link>, Option<Vec<ListedLibrary>>) {
         let (mut links, mut crates) = (Vec::new(), None::<Vec<_>>);
         for sighting in self.spool.sightings() {
             match sighting {
                 Sighting::Link(link) => links.push(link),
-                Sighting::Crates(listed) => crates.get_or_insert_default().extend(listed),
+                Sighting::Libraries(listed) => crates.get_or_insert_default().extend(listed),
             }
         }
         (links, crates)
@@ -173,8 +172,7 @@ impl Recording {
 
     /// Reports the objects of the build that the run lacks, and returns their number.
     fn find_unseen(&self, links: &[Link], root: &Path, ledger: &mut LedgerBuilder, notes: &mut Run) -> usize {
-        let of_jobs =
-            self.jobs.iter().filter(|job| job.compiler != Compiler::Rustc && job.state != State::Probe);
+        let of_jobs = self.jobs.iter().filter(|job| job.library.is_none() && job.state != State::Probe);
         let named = self.words.iter().flat_map(|word| word.split([' ', '='])).filter_map(|word| {
             let folder = path(word).canonicalize().ok()?;
             ["CMakeCache.txt", "build.ninja", "Makefile"]
@@ -262,9 +260,9 @@ impl Recording {
             notes.warn(format!("only these passes were recorded: {}", self.request.passes.join(", ")));
         }
         let recorded = self.jobs.iter().filter(|job| job.state == State::Recorded);
-        let (by_gcc, others): (Vec<_>, Vec<_>) = recorded.partition(|job| job.compiler == Compiler::Gcc);
-        match (&self.request.replay, by_gcc.first()) {
-            (Some(_), Some(_)) if others.is_empty() => return Err(Error::GccReplay),
+        let (unsteered, others): (Vec<_>, Vec<_>) = recorded.partition(|job| !job.can_replay());
+        match (&self.request.replay, unsteered.first()) {
+            (Some(_), Some(_)) if others.is_empty() => return Err(Error::NoReplay),
             (Some(_), Some(job)) => notes.warn(format!(
                 "GCC cannot replay, so its units, such as {}, inlined as they would anyway",
                 job.name
@@ -317,13 +315,14 @@ fn is_of(kind: &Kind, pass: &str) -> bool {
 
 /// Reports the optimised crates of the build that the run lacks, and returns their number. Where cargo did not list
 /// its crates, those that the others depend on are known.
-fn find_fresh_crates(crates: Option<&[Artifact]>, entries: &[Entry], notes: &mut Run) -> usize {
+fn find_fresh_crates(crates: Option<&[ListedLibrary]>, entries: &[Entry], notes: &mut Run) -> usize {
     let libraries = || entries.iter().filter_map(|entry| Some((entry.library.as_ref()?, entry.is_optimised)));
     let known: FxHashSet<_> = libraries().map(|(library, _)| &library.key).collect();
     let listed = crates.into_iter().flatten().filter(|artifact| artifact.is_optimised);
     let listed =
         listed.filter(|artifact| !artifact.keys.iter().any(|key| known.contains(key))).map(|it| &*it.name);
-    let users = libraries().filter(|(it, is_optimised)| *is_optimised && it.is_by_cargo && crates.is_none());
+    let users =
+        libraries().filter(|(it, is_optimised)| *is_optimised && it.is_by_build_tool && crates.is_none());
     let used = users.flat_map(|(library, _)| &library.uses).filter(|key| !known.contains(key));
     let fresh: std::collections::BTreeSet<_> =
         listed.chain(used.map(|key| key.rsplit_once('-').map_or(&**key, |(name, _)| name))).collect();

@@ -8,12 +8,12 @@ use std::time::SystemTime;
 
 use rustc_hash::FxHashSet;
 
-use super::objects::provenances;
-use super::probe::is_probe;
-use super::shim::install::proper_shims;
+use super::shim::install::own_shims;
 use super::sighting::Link;
-use super::words::{file_name, path, stem, word};
-use crate::run::symbol;
+use crate::compilers::calls::arguments::{file_name, path, stem, word};
+use crate::compilers::calls::objects::provenances;
+use crate::compilers::calls::probe::is_probe;
+use crate::names::symbol;
 
 /// So many entries of the build's folders are looked at.
 const MOST_ENTRIES: usize = 1_000_000;
@@ -55,13 +55,14 @@ impl Search<'_> {
             let (is_new, mut found) = (self.is_new(&file), provenances(&file));
             // clang is seen however it is called, so a new object of clang's that no link took is another build's.
             found.retain(|made| {
-                !known.contains(stem(&made.source)) && (made.is_by_gcc || linked.contains(&file))
+                !known.contains(stem(&made.source)) && (made.may_escape_shims || linked.contains(&file))
             });
             let Some(first) = found.into_iter().next() else { continue };
             let is_archive = file.extension().is_some_and(|ending| ending == "a");
             // An archive of objects that were named already says nothing new.
             known.insert(stem(&first.source).to_owned());
-            let cause = if is_new && first.is_by_gcc && !is_archive { relocated() } else { OLDER.to_owned() };
+            let cause =
+                if is_new && first.may_escape_shims && !is_archive { relocated() } else { OLDER.to_owned() };
             unseen.push(Unseen { file, source: first.source, cause, is_prebuilt: is_archive && !is_new });
         }
         unseen
@@ -89,7 +90,7 @@ impl Search<'_> {
 const OLDER: &str = "the build uses it, and did not compile it; clean first, or give --base";
 
 fn relocated() -> String {
-    let shims = proper_shims().map(word).unwrap_or_default();
+    let shims = own_shims().map(word).unwrap_or_default();
     format!(
         "it was compiled by a GCC that optstat does not reach, such as one outside its prefix that is called by its \
          path; call that GCC by its name on PATH, or add -B{shims}/ to its flags"

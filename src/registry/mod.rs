@@ -6,9 +6,11 @@
 
 mod books;
 mod context;
+pub(crate) mod count;
 mod decision;
 mod declaration;
 mod distribution;
+pub(crate) mod dump;
 mod group;
 mod kind;
 mod ledger;

@@ -4,9 +4,9 @@ use std::io::{self, Write};
 
 use strum::IntoStaticStr;
 
+use super::phrases;
 use super::printable::printable;
-use super::words;
-use crate::run::{Place, Run, Site};
+use crate::data::{Place, Run, Site};
 
 pub(crate) struct Annotation {
     pub(super) level: Level,
@@ -48,7 +48,7 @@ impl Annotation {
             level,
             rule: format!("{}/{what}", run[site.kind()].topic()),
             at: Place { file: file.to_owned(), line, column },
-            message: format!("{}: {account}", words::subject(run, &site.key)),
+            message: format!("{}: {account}", phrases::subject(run, &site.key)),
             fingerprint: site.id.to_string(),
             waiver: None,
         }
@@ -72,7 +72,7 @@ pub(super) fn gnu(all: &[Annotation], out: &mut dyn Write) -> io::Result<()> {
         let place = if it.at.file.is_empty() {
             "optstat".to_owned()
         } else {
-            words::position(&it.at.file, it.at.line, it.at.column)
+            phrases::position(&it.at.file, it.at.line, it.at.column)
         };
         let line = format!("{place}: {}: {} [{}]", <&str>::from(it.level), it.text(), it.rule);
         // A runner would take a line that starts with `::` for a command.

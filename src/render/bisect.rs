@@ -6,13 +6,14 @@ use serde::Serialize;
 
 use super::format::Format;
 use super::page::Page;
+use super::phrases::{self, counted};
 use super::sites::RawSite;
-use super::words::{self, counted};
 use super::{json, why};
+use crate::data::{Run, Site};
 use crate::experiment::bisection::{Bisection, Unsited};
 use crate::experiment::search::{Answer, Progress};
+use crate::names::symbol;
 use crate::query::catalog;
-use crate::run::{Run, Site, symbol};
 
 pub(crate) fn write(found: &Bisection, format: Format, out: &mut dyn Write) -> io::Result<()> {
     if format == Format::Json { json::write(&Raw::new(found), out) } else { page(found).write(format, out) }
@@ -24,7 +25,7 @@ pub(crate) fn progress(Progress { run, on, candidates, answer }: Progress) -> St
         Answer::Bad => "bad",
         Answer::Skip => "no answer",
     };
-    format!("run {run}: {} of {} on: {answer}", words::grouped(on), words::grouped(candidates))
+    format!("run {run}: {} of {} on: {answer}", phrases::grouped(on), phrases::grouped(candidates))
 }
 
 fn page(found: &Bisection) -> Page {
@@ -48,7 +49,7 @@ fn page(found: &Bisection) -> Page {
 fn story(run: &Run, site: &Site) -> Vec<String> {
     let verdict = match run.verdict(site) {
         Some((row, count)) => why::attempt(run, row, *count),
-        None => format!("{} ({})", site.outcome(), words::verdict(run, site)),
+        None => format!("{} ({})", site.outcome(), phrases::verdict(run, site)),
     };
     let facts = [
         verdict,

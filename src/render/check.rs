@@ -9,9 +9,9 @@ use super::decisions::RawDecision;
 use super::format::Format;
 use super::page::{Cell, Page, Sheet, Style};
 use super::sites::{self, RawSite};
-use super::{json, words};
+use super::{json, phrases};
+use crate::data::Site;
 use crate::query::rules::{Finding, Judged};
-use crate::run::Site;
 
 const INCOMPLETE: &str = "the run is incomplete, so no rule can vouch for it";
 
@@ -38,7 +38,7 @@ fn page(judged: &Judged) -> Page {
     for finding in judged.findings.iter().filter(|finding| !finding.evidence.is_empty()) {
         page.heading(format!("against: {}", finding.rule));
         page.sheet(sites::sheet(&judged.run, evidence(judged, finding)));
-        page.text(words::cut(finding.breaches, finding.evidence.len(), "site"));
+        page.text(phrases::cut(finding.breaches, finding.evidence.len(), "site"));
     }
     page.text(judged.run.incomplete.then(|| format!("FAILED: {INCOMPLETE}")));
     page
@@ -56,7 +56,7 @@ fn annotations(judged: &Judged) -> Vec<Annotation> {
         ));
         let of_site = |site| Annotation {
             rule: finding.rule.clone(),
-            ..Annotation::of_site(Level::Error, run, site, "", &words::verdict(run, site))
+            ..Annotation::of_site(Level::Error, run, site, "", &phrases::verdict(run, site))
         };
         all.extend(evidence(judged, finding).iter().map(of_site));
     }

@@ -7,10 +7,10 @@ use serde::Serialize;
 use super::format::Format;
 use super::labels::{Labelled, fields, label_cells, raw_cells, raw_header};
 use super::page::{Cell, Page, Sheet};
-use super::words::{self, grouped};
+use super::phrases::{self, grouped};
 use crate::Count;
+use crate::data::Run;
 use crate::query::diff::counters::{Columns, Delta};
-use crate::run::Run;
 
 /// The counts under their `titles`, then the change from the first to the last. `-` is not measured.
 pub(super) fn sheet(titles: &[String], columns: &Columns, limit: usize) -> Sheet {
@@ -57,7 +57,7 @@ pub(crate) fn trend_page(titles: &[String], columns: &Columns, format: Format, l
     let mut page = Page::or_else(sheet(titles, columns, limit), "nothing was counted that matches");
     let hidden = "not shown: analyses, framing remarks and system headers; --all shows them";
     page.text(
-        words::cut(columns.rows.len(), limit, "row")
+        phrases::cut(columns.rows.len(), limit, "row")
             .into_iter()
             .chain(columns.hides_some.then(|| hidden.to_owned())),
     );

@@ -7,12 +7,12 @@ use serde::Serialize;
 use super::format::Format;
 use super::json;
 use super::page::{Cell, Page, Sheet};
+use super::phrases::{self, counted, grouped};
 use super::sites::RawSite;
-use super::words::{self, counted, grouped};
 use crate::Outcome;
-use crate::experiment::curing::{Case, Effect, Flip, State, Verdict};
+use crate::experiment::fixes::{Case, Effect, Flip, State, Verdict};
+use crate::names::symbol;
 use crate::query::catalog;
-use crate::run::symbol;
 
 /// So many of the other sites that a cure flips are named in a table.
 const NAMED_FLIPS: usize = 5;
@@ -20,7 +20,7 @@ const NAMED_FLIPS: usize = 5;
 pub(crate) fn page(cases: &[Case]) -> Page {
     let mut page = Page::default();
     for case in cases {
-        page.heading(format!("{} ({})", title(case), words::verdict(&case.run, &case.site)));
+        page.heading(format!("{} ({})", title(case), phrases::verdict(&case.run, &case.site)));
         page.sheet(sheet(case.effects()));
         for effect in case.effects().iter().filter(|effect| effect.works()) {
             let lines = details(effect);
@@ -53,9 +53,9 @@ pub(crate) fn asides(cases: &[Case], left_out: usize, format: Format) -> Vec<Str
 fn title(Case { run, site, .. }: &Case) -> String {
     format!(
         "{}: {}: {}",
-        words::place(run, site.key.at),
+        phrases::place(run, site.key.at),
         run[site.kind()].topic(),
-        words::subject(run, &site.key)
+        phrases::subject(run, &site.key)
     )
 }
 
@@ -79,7 +79,7 @@ fn sheet(effects: &[Effect]) -> Sheet {
         let (outcome, result) = match &effect.result {
             Verdict::Accepted => (Some(Outcome::Accepted), "works".to_owned()),
             Verdict::Rejected(run, site) => {
-                (Some(Outcome::Rejected), format!("no: {}", words::reasons(run, site)))
+                (Some(Outcome::Rejected), format!("no: {}", phrases::reasons(run, site)))
             }
             Verdict::Unseen => (None, "the site is no longer seen".to_owned()),
             Verdict::Failed(error) => (None, format!("does not compile: {error}")),
@@ -107,7 +107,7 @@ fn details(effect: &Effect) -> Vec<String> {
     let flip = |Flip { is_gained, at, topic, function, callee }: &Flip| {
         let callee = callee.as_deref().map(|callee| symbol::short(callee) + " into ").unwrap_or_default();
         let (change, place) =
-            (if *is_gained { "gained" } else { "lost" }, words::position(&at.file, at.line, at.column));
+            (if *is_gained { "gained" } else { "lost" }, phrases::position(&at.file, at.line, at.column));
         format!("also {change}: {place}: {topic}: {callee}{}", symbol::short(function))
     };
     let more = effect.flips.len().checked_sub(NAMED_FLIPS).filter(|&more| more > 0);
@@ -147,14 +147,14 @@ pub(crate) fn json_lines(cases: &[Case], out: &mut dyn Write) -> io::Result<()> 
         function: &'c str,
         callee: Option<&'c str>,
         #[serde(flatten)]
-        at: &'c crate::run::Place<String>,
+        at: &'c crate::data::Place<String>,
     }
 
     let lines = cases.iter().flat_map(|case| case.effects().iter().map(move |effect| (case, effect))).map(
         |(case, effect)| {
             let (outcome, because) = match &effect.result {
                 Verdict::Accepted => ("accepted", None),
-                Verdict::Rejected(run, site) => ("rejected", Some(words::reasons(run, site))),
+                Verdict::Rejected(run, site) => ("rejected", Some(phrases::reasons(run, site))),
                 Verdict::Unseen => ("unseen", None),
                 Verdict::Failed(error) => ("failed", Some(error.clone())),
             };

@@ -7,10 +7,11 @@ use serde::Serialize;
 use super::format::Format;
 use super::json;
 use super::page::{Cell, Page, Sheet};
-use super::words::{self, grouped};
+use super::phrases::{self, grouped};
+use crate::data::{Args, Chain, Json, Row, Run, Site};
+use crate::names::symbol;
 use crate::query::decisions::Listing;
 use crate::query::near_misses::Miss;
-use crate::run::{Args, Chain, Json, Row, Run, Site, symbol};
 
 pub(super) const LOWER_BOUND: &str = "LLVM stops counting at the threshold, so its cost is a lower bound. \
     `query --near-misses` gets the whole cost for a run that you recorded; or compile with -mllvm -inline-cost-full.";
@@ -45,9 +46,9 @@ pub(crate) fn write(listing: &Listing, format: Format, out: &mut dyn Write) -> i
     }
     let mut page = Page::or_else(sheet(run), NONE);
     page.text(
-        words::cut(listing.total, run.rows.len(), "decision")
+        phrases::cut(listing.total, run.rows.len(), "decision")
             .into_iter()
-            .chain(words::hidden(listing.hidden, None)),
+            .chain(phrases::hidden(listing.hidden, None)),
     );
     page.write(format, out)
 }
@@ -77,16 +78,16 @@ pub(crate) fn write_near_misses(listing: &Listing, format: Format, out: &mut dyn
             Cell::number(miss.excess().is_finite().then(|| format!("{:.0}%", 100.0 * miss.excess()))),
             Cell::number(Some(format!("{}{}", if miss.is_lower_bound { ">=" } else { "" }, miss.cost))),
             Cell::number(Some(miss.limit)),
-            Cell::number(site.share.map(words::share)),
+            Cell::number(site.share.map(phrases::share)),
             Cell::number(site.hotness.map(grouped)),
-            Cell::code(words::subject(run, &site.key)),
-            Cell::code(words::place(run, site.key.at)),
+            Cell::code(phrases::subject(run, &site.key)),
+            Cell::code(phrases::place(run, site.key.at)),
         ]);
     }
     let mut page = Page::or_else(sheet.without_empty_columns(), NONE);
     let note = misses.iter().any(|(_, miss)| miss.is_lower_bound).then(|| LOWER_BOUND.to_owned());
     page.text(
-        [note, words::cut(listing.total, misses.len(), "decision"), words::hidden(listing.hidden, None)]
+        [note, phrases::cut(listing.total, misses.len(), "decision"), phrases::hidden(listing.hidden, None)]
             .into_iter()
             .flatten(),
     );
@@ -101,7 +102,7 @@ fn sheet(run: &Run) -> Sheet {
     for (row, count) in &run.rows {
         let kind = &run[row.kind];
         sheet.push([
-            Cell::code(words::place(run, row.at)),
+            Cell::code(phrases::place(run, row.at)),
             Cell::plain(if has_origins { run.origin_of(row.kind).label() } else { String::new() }),
             Cell::code(symbol::short(&run.strings[row.function])),
             Cell::code(symbol::short(&run.strings[row.callee])),
@@ -109,7 +110,7 @@ fn sheet(run: &Run) -> Sheet {
             Cell::of_outcome(Some(kind.outcome), kind.full_name()),
             Cell::number(has_repeats.then(|| grouped(count))),
             Cell::number(row.hotness.map(grouped)),
-            Cell::plain(words::message(run, row)),
+            Cell::plain(phrases::message(run, row)),
         ]);
     }
     sheet.without_empty_columns()

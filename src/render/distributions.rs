@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::Serialize;
 
 use super::page::{Cell, Sheet};
-use super::{columns, words};
+use super::{columns, phrases};
 use crate::Distribution;
 use crate::query::distributions::Distributions;
 
@@ -43,7 +43,7 @@ pub(super) fn sheet(all: &Distributions) -> Sheet {
         let start = [
             Cell::plain(&samples.pass),
             Cell::plain(&samples.kind),
-            Cell::number(Some(words::grouped(samples.count()))),
+            Cell::number(Some(phrases::grouped(samples.count()))),
         ];
         sheet.push(start.into_iter().chain(figures).chain([Cell::plain(&samples.description)]));
     }
@@ -84,7 +84,7 @@ pub(super) fn changes(all: &Distributions) -> Sheet {
 fn value(samples: &Distribution, value: u128) -> String {
     match u64::try_from(value) {
         Ok(nanoseconds) if samples.is_timer => format!("{:.1?}", Duration::from_nanos(nanoseconds)),
-        _ => words::grouped(value),
+        _ => phrases::grouped(value),
     }
 }
 

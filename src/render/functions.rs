@@ -7,10 +7,11 @@ use serde::Serialize;
 
 use super::format::Format;
 use super::page::{Cell, Page, Sheet};
-use super::{json, words};
+use super::{json, phrases};
+use crate::data::{Function, Run};
+use crate::names::symbol;
 use crate::query::decisions::Listing;
 use crate::query::measure;
-use crate::run::{Function, Run, symbol};
 
 #[derive(Serialize)]
 struct RawFunction<'r> {
@@ -32,7 +33,7 @@ pub(crate) fn write(listing: &Listing, format: Format, out: &mut dyn Write) -> i
         Format::Csv => Page::of(raw_sheet(run)).write(format, out),
         _ => {
             let mut page = Page::or_else(sheet(functions), "no function matches");
-            page.text(words::cut(listing.total, functions.len(), "function"));
+            page.text(phrases::cut(listing.total, functions.len(), "function"));
             page.write(format, out)
         }
     }
@@ -41,17 +42,17 @@ pub(crate) fn write(listing: &Listing, format: Format, out: &mut dyn Write) -> i
 fn sheet(functions: &[Function]) -> Sheet {
     let mut sheet =
         Sheet::new(["function", "time", "bytes", "stack", "calls", "inlined", "bounds checks", "place"]);
-    let unless_zero = |count: usize| Cell::number((count > 0).then(|| words::grouped(count)));
+    let unless_zero = |count: usize| Cell::number((count > 0).then(|| phrases::grouped(count)));
     for function in functions {
         sheet.push([
             Cell::code(symbol::short(&function.symbol)),
-            Cell::number(function.share.map(words::share)),
-            Cell::number(Some(words::grouped(function.bytes))),
-            Cell::number(function.stack.map(words::grouped)),
+            Cell::number(function.share.map(phrases::share)),
+            Cell::number(Some(phrases::grouped(function.bytes))),
+            Cell::number(function.stack.map(phrases::grouped)),
             unless_zero(function.body.calls.len()),
             unless_zero(function.body.inlined.len()),
             unless_zero(function.bounds_checks().count()),
-            Cell::code(words::position(&function.at.file, function.at.line, 0)),
+            Cell::code(phrases::position(&function.at.file, function.at.line, 0)),
         ]);
     }
     sheet.without_empty_columns()

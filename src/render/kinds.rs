@@ -6,8 +6,8 @@ use serde::Serialize;
 
 use super::page::{Cell, Page, Sheet};
 use crate::Outcome;
+use crate::data::Family;
 use crate::query::catalog::Explained;
-use crate::run::Family;
 
 pub(crate) fn list(kinds: &[Explained]) -> Page {
     let mut sheet = Sheet::new(["compiler", "pass", "kind", "outcome", "category", "description"]);
@@ -65,11 +65,11 @@ pub(crate) fn markdown(kinds: &[Explained], out: &mut dyn Write) -> io::Result<(
             )?;
             for kind in of_pass {
                 // Our own kinds' explanations hold code, which a table cannot.
-                let cure = if kind.family == Family::Registry { "" } else { &kind.explanation };
+                let cure = if kind.family == Family::REGISTRY { "" } else { &kind.explanation };
                 let meaning =
                     format!("{}. {cure}", kind.kind.description.trim_end_matches('.')).replace('|', "\\|");
                 let meaning =
-                    if kind.family == Family::Registry { meaning } else { meaning.replace("__", "\\_\\_") };
+                    if kind.family == Family::REGISTRY { meaning } else { meaning.replace("__", "\\_\\_") };
                 writeln!(
                     out,
                     "| `{}` | {} | {} | {} |",
@@ -110,11 +110,7 @@ pub(crate) fn json(kinds: &[Explained], out: &mut dyn Write) -> io::Result<()> {
 }
 
 fn compiler(family: Family) -> &'static str {
-    match family {
-        Family::Registry => "optstat",
-        Family::Llvm => "LLVM",
-        Family::Gcc => "GCC",
-    }
+    crate::compilers::of_family(family).title()
 }
 
 fn category(kind: &Explained) -> &str {

@@ -5,8 +5,8 @@ use serde::ser::{SerializeMap, Serializer};
 
 use super::page::Cell;
 use crate::Outcome;
+use crate::names::symbol;
 use crate::query::group::{Key, Labels};
-use crate::run::symbol;
 
 /// One cell for each key, for people.
 pub(super) fn label_cells(keys: &[Key], labels: &Labels) -> Vec<Cell> {

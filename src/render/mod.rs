@@ -18,6 +18,7 @@ pub(crate) mod kinds;
 mod labels;
 mod markdown;
 mod page;
+mod phrases;
 mod printable;
 pub(crate) mod report;
 pub(crate) mod rescale;
@@ -26,8 +27,7 @@ pub(crate) mod sites;
 pub(crate) mod stats;
 mod terminal;
 pub(crate) mod why;
-mod words;
 
 pub(crate) use format::Format;
+pub(crate) use phrases::counted;
 pub(crate) use printable::printable;
-pub(crate) use words::counted;

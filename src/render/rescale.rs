@@ -6,8 +6,8 @@ use serde_json::json;
 
 use super::format::Format;
 use super::page::{Cell, Page, Sheet};
-use super::words::counted;
-use crate::rescale::Scale;
+use super::phrases::counted;
+use crate::passes::rescale::Scale;
 
 /// Each row is a unit's name, its scale, and its `sum_max` after scaling.
 pub(crate) fn write(units: &[(String, Scale, u64)], format: Format, out: &mut dyn Write) -> io::Result<()> {

@@ -9,9 +9,9 @@ use serde::Serialize;
 use super::annotations::{Annotation, Level};
 use super::format::Format;
 use super::page::{Cell, Page, Sheet};
-use super::{json, words};
+use super::{json, phrases};
+use crate::data::{Run, Site, SiteId};
 use crate::query::decisions::Listing;
-use crate::run::{Run, Site, SiteId};
 
 /// A site with nothing hidden or reworded.
 #[derive(Serialize)]
@@ -46,9 +46,9 @@ pub(crate) fn write(listing: &Listing, format: Format, out: &mut dyn Write) -> i
         _ => {
             let mut page = Page::or_else(sheet(run, sites), "no site matches");
             page.text(
-                words::cut(listing.total, sites.len(), "site")
+                phrases::cut(listing.total, sites.len(), "site")
                     .into_iter()
-                    .chain(words::hidden(listing.hidden, None)),
+                    .chain(phrases::hidden(listing.hidden, None)),
             );
             page.write(format, out)
         }
@@ -60,12 +60,12 @@ pub(super) fn sheet(run: &Run, sites: &[Site]) -> Sheet {
     let mut sheet = Sheet::new(["place", "pass", "site", "time", "hotness", "verdict", "id"]);
     for site in sites {
         sheet.push([
-            Cell::code(words::place(run, site.key.at)),
+            Cell::code(phrases::place(run, site.key.at)),
             Cell::plain(run[site.kind()].topic()),
-            Cell::code(words::subject(run, &site.key)),
-            Cell::number(site.share.map(words::share)),
-            Cell::number(site.hotness.map(words::grouped)),
-            Cell::of_outcome(Some(site.outcome()), words::verdict(run, site)),
+            Cell::code(phrases::subject(run, &site.key)),
+            Cell::number(site.share.map(phrases::share)),
+            Cell::number(site.hotness.map(phrases::grouped)),
+            Cell::of_outcome(Some(site.outcome()), phrases::verdict(run, site)),
             Cell::code(site.id),
         ]);
     }
@@ -91,7 +91,7 @@ fn raw_sheet(run: &Run) -> Sheet {
 fn annotations(run: &Run) -> Vec<Annotation> {
     let of_site = |site: &Site| {
         let level = if site.is_accepted { Level::Note } else { Level::Warning };
-        Annotation::of_site(level, run, site, &run[site.kind()].name, &words::verdict(run, site))
+        Annotation::of_site(level, run, site, &run[site.kind()].name, &phrases::verdict(run, site))
     };
     run.sites.iter().map(of_site).collect()
 }

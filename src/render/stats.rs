@@ -9,11 +9,11 @@ use serde::Serialize;
 use super::distributions::{self, RawDistribution};
 use super::labels::{Labelled, fields, label_cells, raw_cells, raw_header};
 use super::page::{Cell, Page, Sheet};
+use super::phrases::{self, counted, grouped};
 use super::printable::{is_unsafe, printable};
-use super::words::{self, counted, grouped};
+use crate::data::{Manifest, Run};
 use crate::query::distributions::Distributions;
 use crate::query::group::{Groups, Key, Labels, Totals};
-use crate::run::{Manifest, Run};
 use crate::{Count, Outcome};
 
 /// The table for people. Kinds that never fired are listed only if `with_zeros`.
@@ -28,9 +28,9 @@ pub(crate) fn page(groups: &Groups, sampled: &Distributions, with_zeros: bool, l
             Cell::number(Some(
                 if totals.is_maximum { "max " } else { "" }.to_owned() + &grouped(totals.count),
             )),
-            Cell::number(shares.of(labels, totals).map(words::percent)),
+            Cell::number(shares.of(labels, totals).map(phrases::percent)),
             Cell::number(totals.sites.map(grouped)),
-            Cell::number(totals.share.map(words::percent)),
+            Cell::number(totals.share.map(phrases::percent)),
             Cell::number(totals.hotness.map(grouped)),
             Cell::plain(&totals.description),
         ]));
@@ -45,8 +45,8 @@ pub(crate) fn page(groups: &Groups, sampled: &Distributions, with_zeros: bool, l
     let never_fired = (!zeros.is_empty()).then(|| counted(zeros.len(), "kind") + " that never fired");
     let notes = [
         category_totals(groups),
-        words::cut(rows.len(), limit, "row"),
-        words::hidden(groups.hidden, never_fired.filter(|_| groups.keys.contains(&Key::Kind))),
+        phrases::cut(rows.len(), limit, "row"),
+        phrases::hidden(groups.hidden, never_fired.filter(|_| groups.keys.contains(&Key::Kind))),
     ];
     page.text(notes.into_iter().flatten().chain(left_out(groups)));
     page.sheet(sampled);
@@ -173,7 +173,7 @@ pub(crate) fn yaml(manifest: &Manifest, out: &mut dyn Write) -> io::Result<()> {
 }
 
 /// The layout of LLVM's `-stats`, which lists no zeros.
-pub(crate) fn llvm(groups: &Groups, limit: usize, out: &mut dyn Write) -> io::Result<()> {
+pub(crate) fn banner_list(groups: &Groups, limit: usize, out: &mut dyn Write) -> io::Result<()> {
     let rule = format!("==={}===", "-".repeat(73));
     writeln!(out, "{rule}\n{:26}... Statistics Collected ...\n{rule}\n", "")?;
     let rows = groups.rows.iter().filter(|(_, totals)| totals.count > Count::ZERO).take(limit);

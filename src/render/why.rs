@@ -7,13 +7,14 @@ use serde::Serialize;
 use super::decisions::{LOWER_BOUND, RawDecision};
 use super::json;
 use super::page::Page;
+use super::phrases::{self, counted, grouped};
 use super::sites::{self, RawSite};
-use super::words::{self, counted, grouped};
+use crate::data::{Row, Run, Site, UnitId};
+use crate::names::symbol;
 use crate::query::catalog;
 use crate::query::near_misses::Miss;
 use crate::query::target::Target;
 use crate::query::why::Answer;
-use crate::run::{Row, Run, Site, UnitId, symbol};
 
 /// Gives the text of the line that a site is on, if its source can be found.
 pub(crate) type SourceLine<'a> = &'a mut dyn FnMut(&Site) -> Option<String>;
@@ -43,7 +44,7 @@ pub(crate) fn page(target: &Target, answer: &Answer, source: SourceLine) -> Page
     }
     let has_lower_bound =
         run.sites.iter().any(|site| Miss::of(run, site).is_some_and(|miss| miss.is_lower_bound));
-    page.text(has_lower_bound.then(|| LOWER_BOUND.to_owned()).into_iter().chain(words::cut(
+    page.text(has_lower_bound.then(|| LOWER_BOUND.to_owned()).into_iter().chain(phrases::cut(
         answer.total,
         run.sites.len(),
         "site",
@@ -53,20 +54,20 @@ pub(crate) fn page(target: &Target, answer: &Answer, source: SourceLine) -> Page
 
 pub(super) fn title(run: &Run, site: &Site) -> String {
     let topic = run[site.kind()].topic().to_owned();
-    let parts = [words::place(run, site.key.at), topic, words::subject(run, &site.key)];
+    let parts = [phrases::place(run, site.key.at), topic, phrases::subject(run, &site.key)];
     parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(": ")
 }
 
 pub(super) fn attempt(run: &Run, row: &Row, count: u64) -> String {
     let notes = [
-        (row.at != row.site.at).then(|| format!("at {}", words::place(run, row.at))),
+        (row.at != row.site.at).then(|| format!("at {}", phrases::place(run, row.at))),
         run.strings.find(row.args, "instruction").map(Into::into),
-        words::chain(run, row.chain),
+        phrases::chain(run, row.chain),
         run[row.unit].link_time.then(|| "at link time".to_owned()),
         (count > 1).then(|| counted(count, "time")),
     ];
     let notes: String = notes.into_iter().flatten().map(|note| format!(" [{note}]")).collect();
-    let message = Some(words::message(run, row)).filter(|message| !message.is_empty());
+    let message = Some(phrases::message(run, row)).filter(|message| !message.is_empty());
     format!(
         "{}: {}{notes}",
         run[row.kind].full_name(),
@@ -79,9 +80,9 @@ fn conclusion(answer: &Answer, site: &Site) -> Vec<String> {
     let hotness = site.hotness.map(|hotness| format!(", hotness {}", grouped(hotness))).unwrap_or_default();
     let unit = run.verdict(site).map_or(site.unit, |(row, _)| row.unit);
     let lines = [
-        Some(format!("verdict: {} ({}){hotness}", site.outcome(), words::verdict(run, site))),
+        Some(format!("verdict: {} ({}){hotness}", site.outcome(), phrases::verdict(run, site))),
         run.strings.get(site.evidence).map(|evidence| format!("how we know: {evidence}")),
-        site.share.map(|share| format!("time: {} of the profile", words::share(share))),
+        site.share.map(|share| format!("time: {} of the profile", phrases::share(share))),
         Some(format!(
             "decided by: {}, pass {}, in unit {}",
             run.origin_of(site.kind()),

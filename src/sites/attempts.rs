@@ -5,7 +5,8 @@ use rustc_hash::FxBuildHasher;
 
 use super::hash::{self, Hashes};
 use crate::Outcome;
-use crate::run::{Kind, KindId, Role, Row, Run, SiteKey, Sym, UnitId, symbol};
+use crate::data::{Kind, KindId, Role, Row, Run, SiteKey, Sym, UnitId};
+use crate::names::symbol;
 
 /// Decisions with their emissions, in order.
 pub(super) type History = Vec<(Row, u64)>;

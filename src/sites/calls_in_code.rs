@@ -1,7 +1,8 @@
 //! What became of a call, as the machine code shows it.
 
+use crate::data::{Place, Site, Strings};
 use crate::machine::{Item, Lookup, Name, is_at};
-use crate::run::{Place, Site, Strings, symbol};
+use crate::names::symbol;
 
 enum Fate {
     Called,

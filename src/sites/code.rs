@@ -3,9 +3,10 @@
 use rustc_hash::FxHashMap;
 
 use super::{calls_in_code, identity, loops_in_code};
+use crate::compilers;
+use crate::data::{Function, Run, Site};
 use crate::machine::{Lookup, Name};
-use crate::run::symbol::{self, base_name};
-use crate::run::{Function, Run, Site, Strings, path};
+use crate::names::{path, symbol};
 
 /// `linked` is the code of the link-time units. The sites have their histories, and as yet no ids.
 pub(super) fn judge(run: &mut Run, linked: &Lookup) {
@@ -28,9 +29,14 @@ pub(super) fn judge(run: &mut Run, linked: &Lookup) {
             }
         };
         let code = if is_linked { linked } else { &own };
+        let compiler = compilers::of(&run[run.units[unit.index()].0]);
         for mut site in sites {
             if run[unit].directory.is_some() {
-                restore_folder(&mut site, &mut run.strings, code);
+                let (strings, key) = (&run.strings, site.key);
+                let (function, owner) =
+                    (Name::of_function(&site, strings), &strings[key.via.or(key.function)]);
+                let file = compiler.whole_path(code, function, owner, strings.place(key.at));
+                site.key.at.file = file.map_or(key.at.file, |file| run.strings.intern(file));
             }
             if code.functions.is_empty() {
                 run.sites.push(site);
@@ -43,30 +49,6 @@ pub(super) fn judge(run: &mut Run, linked: &Lookup) {
             }
         }
         run.functions.extend(own.functions);
-    }
-}
-
-/// A remark drops the folder of a file of another crate, so a dependency's `src/lib.rs` looks like the user's.
-fn restore_folder(site: &mut Site, strings: &mut Strings, code: &Lookup) {
-    let at = strings.place(site.key.at);
-    if !at.file.ends_with(".rs") || at.file.starts_with('/') || symbol::is_system_file(at.file) {
-        return;
-    }
-    let mut files = code.files_at(Name::of_function(site, strings), at);
-    if files.is_empty() {
-        // Its code is gone. Cargo names a package's folder after it and its version.
-        let owner = symbol::crate_of(&strings[site.key.via.or(site.key.function)]);
-        let folder = owner.map(|name| format!("/{}-", name.replace('_', "-")));
-        let is_its =
-            |file: &&str| folder.as_ref().is_some_and(|folder| file.replace('_', "-").contains(folder));
-        files = code.files().filter(|file| base_name(file) == base_name(at.file)).filter(is_its).collect();
-    }
-    // Where no path is within the root, the build has renamed them all.
-    let is_in_root = |file: &str| !file.is_empty() && !file.starts_with('/') && !symbol::is_system_file(file);
-    if let Some(&file) = files.first().filter(|&&file| files.len() == 1 && file != at.file)
-        && code.files().any(is_in_root)
-    {
-        site.key.at.file = strings.intern(file);
     }
 }
 

@@ -4,8 +4,8 @@ use super::attempts::{self, Histories};
 use super::links::Links;
 use super::{code, identity, verdict};
 use crate::CountError;
+use crate::data::{Detail, Needs, Role, Rows, Run};
 use crate::machine::Lookup;
-use crate::run::{Detail, Needs, Role, Rows, Run};
 
 /// Takes the link-time units first, and then the compiled ones.
 pub(crate) struct Folder {

@@ -2,7 +2,7 @@
 
 use twox_hash::XxHash3_64;
 
-use crate::run::{Strings, Sym};
+use crate::data::{Strings, Sym};
 
 pub(super) fn of_text(text: &str) -> u64 {
     XxHash3_64::oneshot(text.as_bytes())

@@ -3,7 +3,8 @@
 
 use super::attempts;
 use super::hash::{self, Hashes};
-use crate::run::{Run, Site, SiteId, Sym, path, symbol};
+use crate::data::{Run, Site, SiteId, Sym};
+use crate::names::{path, symbol};
 
 /// Hashes all of an id but the unit and the rank: the topic, the file's base name, and the source names.
 pub(super) struct Likeness {

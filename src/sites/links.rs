@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::attempts::{self, Histories, History, Keys};
-use crate::run::{Args, Copier, KindId, Renaming, Run, Site, UnitId};
+use crate::data::{Args, Copier, KindId, Renaming, Run, Site, UnitId};
 use crate::{Category, CountError};
 
 /// A site in a header may be decided again by every link. Of more attempts than this, each kind keeps its

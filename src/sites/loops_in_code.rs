@@ -7,10 +7,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::verdict;
 use crate::Outcome;
+use crate::data::function::Text;
+use crate::data::{Args, Place, Run, Site, Sym};
 use crate::machine::{Lookup, Name};
-use crate::run::function::Text;
-use crate::run::symbol::{self, is_system_file};
-use crate::run::{Args, Place, Run, Site, Sym};
+use crate::names::symbol::{self, is_system_file};
 
 pub(super) const VECTORISER: &str = "loop-vectorize";
 

@@ -12,7 +12,8 @@ use super::hash;
 use super::identity::Likeness;
 use super::pairing::{Item, Pairs, Rivals};
 use super::shifts::Shifts;
-use crate::run::{KindId, Run, Site, Sym, symbol};
+use crate::data::{KindId, Run, Site, Sym};
+use crate::names::symbol;
 
 /// The old side and the new.
 pub(crate) type Both<T> = [T; 2];

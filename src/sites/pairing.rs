@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::shifts::Shifts;
-use crate::run::{Site, Strings};
+use crate::data::{Site, Strings};
 
 #[derive(Clone, Copy)]
 pub(super) struct Item<'r> {

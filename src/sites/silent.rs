@@ -3,9 +3,10 @@
 use std::cell::OnceCell;
 
 use super::loops_in_code::VECTORISER;
+use crate::data::{Function, Place, Run, Site, UnitId};
 use crate::machine::{Lookup, Name};
-use crate::run::symbol::{self, base_name};
-use crate::run::{Function, Pattern, Place, Run, Site, UnitId};
+use crate::names::Pattern;
+use crate::names::symbol::{self, base_name};
 
 const STRAIGHT_LINE: &str = "slp-vectorizer";
 

@@ -5,7 +5,7 @@ use proptest::test_runner::{Config, RngSeed, TestRunner};
 
 use super::{Folder, Matcher};
 use crate::Outcome;
-use crate::run::{Family, Kind, Needs, Origin, Place, Row, Run, Site, Unit};
+use crate::data::{Family, Kind, Needs, Origin, Place, Row, Run, Site, Unit};
 
 /// The function, the callee, the line, the column, and the verdict.
 type Call = (usize, usize, u32, u32, usize);
@@ -17,7 +17,7 @@ const NAMES: [&str; 4] = ["f", "g", "_Z1hi", "_Z1hd"];
 
 fn run_of(calls: &[Call]) -> Run {
     let mut run = Run::default();
-    let origin = run.add_origin(Origin::new(Family::Llvm, "llvm"));
+    let origin = run.add_origin(Origin::new(Family("llvm"), "llvm"));
     let unit = run.add_unit(origin, Unit { name: "u".to_owned(), ..Unit::default() });
     let kinds =
         [("Inlined", Outcome::Accepted), ("TooCostly", Outcome::Rejected), ("Never", Outcome::Rejected)]

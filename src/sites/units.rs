@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::matching::Both;
-use crate::run::path::stem;
-use crate::run::{Run, Unit, UnitId};
+use crate::data::{Run, Unit, UnitId};
+use crate::names::path::stem;
 
 pub(crate) struct UnitPairs {
     /// By unit: a number that it shares with its counterpart. All units without one share 0.

@@ -6,8 +6,9 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::attempts::History;
-use crate::run::{Arg, Args, KindId, Place, Run, Site, SiteId, Strings, Sym, UnitId};
-use crate::{Category, Outcome, vocabulary};
+use crate::compilers::vocabulary;
+use crate::data::{Arg, Args, KindId, Place, Run, Site, SiteId, Strings, Sym, UnitId};
+use crate::{Category, Outcome};
 
 /// Arguments that name the site or repeat the kind, and say nothing more about the decision.
 const NO_FIGURES: [&str; 12] = [
@@ -53,7 +54,7 @@ pub(super) fn site(run: &mut Run, (unit, attempts): (UnitId, u64), history: Hist
 /// The arguments that bear on a decision.
 pub(crate) fn figures(strings: &Strings, args: Args) -> impl Iterator<Item = Arg> {
     let is_figure = |arg: &&Arg| {
-        arg.value != crate::run::Value::Text(Sym::NONE) && !NO_FIGURES.contains(&&strings[arg.key])
+        arg.value != crate::data::Value::Text(Sym::NONE) && !NO_FIGURES.contains(&&strings[arg.key])
     };
     strings[args].iter().filter(is_figure).map(|arg| Arg { at: Place::default(), ..*arg })
 }

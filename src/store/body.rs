@@ -4,8 +4,8 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 
-use crate::run::Place;
-use crate::run::function::{Body, Call, Inlined, Loop, Span, Text};
+use crate::data::Place;
+use crate::data::function::{Body, Call, Inlined, Loop, Span, Text};
 
 /// Function, file, line, column, the entry that it is within, and bytes.
 type PackedInlined = (usize, usize, u32, u32, Option<u32>, u64);

@@ -9,7 +9,7 @@ use parquet::errors::{ParquetError, Result};
 use parquet::file::reader::{FileReader, RowGroupReader, SerializedFileReader};
 use rustc_hash::FxHashMap;
 
-use crate::run::{Place, Strings, Sym};
+use crate::data::{Place, Strings, Sym};
 
 thread_local! {
     static IS_DECODING: Cell<bool> = const { Cell::new(false) };

@@ -9,7 +9,7 @@ use parquet::schema::parser::parse_message_type;
 use rustc_hash::FxHashMap;
 
 use super::pages::{Chunk, Encoder, GROUP_ROWS, pack, with_length};
-use crate::run::{Arg, Args, Json, Place, Strings, Sym};
+use crate::data::{Arg, Args, Json, Place, Strings, Sym};
 
 type Fill<'t, R> = Box<dyn FnMut(&[R], &mut Chunk) + 't>;
 

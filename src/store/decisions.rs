@@ -6,7 +6,7 @@ use super::column_reader::{RowGroup, fault};
 use super::column_writer::Columns;
 use super::kind_columns::Names;
 use crate::Outcome;
-use crate::run::{Chain, Family, Json, Role, Row, Run, SiteKey, Sym};
+use crate::data::{Chain, Family, Json, Role, Row, Run, SiteKey, Sym};
 
 /// A macro that makes more calls than this is taken for damage.
 const MAX_REPEATS: u64 = 1 << 20;
@@ -97,7 +97,7 @@ fn named_rows(group: &RowGroup, names: &Names, run: &mut Run) -> Result<Vec<Row>
 fn push_of_format_1(run: &mut Run, mut row: Row, count: u64) {
     let kind = &run[row.kind];
     let is_verdict = kind.role == Role::Verdict && kind.outcome != Outcome::Note;
-    if run.origin_of(row.kind).family != Family::Registry || !is_verdict || count > MAX_REPEATS {
+    if run.origin_of(row.kind).family != Family::REGISTRY || !is_verdict || count > MAX_REPEATS {
         return run.push(row, count);
     }
     row.site.via = run.strings.via(row.chain);

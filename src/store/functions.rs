@@ -7,8 +7,9 @@ use super::column_reader::{RowGroup, fault};
 use super::column_writer::Columns;
 use super::decisions::json;
 use super::kind_columns::Names;
-use crate::run::function::Text;
-use crate::run::{Function, Place, Run, symbol};
+use crate::data::function::Text;
+use crate::data::{Function, Place, Run};
+use crate::names::symbol;
 
 pub(super) fn encode(run: &Run) -> Result<Vec<u8>> {
     let mut columns = Columns::<Function>::new();

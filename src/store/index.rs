@@ -5,7 +5,8 @@ use parquet::bloom_filter::Sbbf;
 use parquet::errors::Result;
 use rustc_hash::FxHashSet;
 
-use crate::run::{Filter, Pattern, Run, pattern, symbol};
+use crate::data::{Filter, Run};
+use crate::names::{Pattern, pattern, symbol};
 
 const FALSE_POSITIVES: f64 = 0.002;
 const BLOCK_BYTES: usize = 32;

@@ -8,8 +8,9 @@ use strum::VariantArray;
 
 use super::layout::Attachment;
 use super::stored::Stored;
-use crate::import::{self, HOW_TO_RECORD, Input};
-use crate::run::{FileError, Filter, Needs, Origin, Rows, Run, Unit, UnitId, path};
+use crate::compilers::reading::{self, HOW_TO_RECORD, Input};
+use crate::data::{FileError, Filter, Needs, Origin, Rows, Run, Unit, UnitId};
+use crate::names::path;
 
 /// Files are read together until they add up to this, which bounds what is in memory at once.
 const BATCH_BYTES: u64 = 64 << 20;
@@ -33,12 +34,12 @@ pub(crate) struct Intake {
 impl Intake {
     /// Whatever `paths` hold, outside the folder `skip`.
     pub(crate) fn discover(paths: &[PathBuf], skip: Option<&Path>) -> Result<Self, FileError> {
-        let (mut intake, found) = (Self::default(), import::discover(paths, skip)?);
+        let (mut intake, found) = (Self::default(), reading::discover(paths, skip)?);
         let is_alone = found.len() == 1;
         for source in found {
             match source {
-                import::Found::Records(input) => intake.inputs.push(input),
-                import::Found::Manifest(path) => match Stored::open(&path) {
+                reading::Found::Records(input) => intake.inputs.push(input),
+                reading::Found::Manifest(path) => match Stored::open(&path) {
                     Ok(stored) => intake.stored.push((stored, None)),
                     Err(error) if is_alone => return Err(error),
                     Err(error) => intake.notes.damage(error),
@@ -113,7 +114,7 @@ impl Intake {
 /// The unit's folder and stem.
 fn group_of(input: &Input) -> &str {
     let name = &input.unit().name;
-    &name[..name.len() - crate::run::symbol::base_name(name).len() + path::stem(name).len()]
+    &name[..name.len() - crate::names::symbol::base_name(name).len() + path::stem(name).len()]
 }
 
 fn place_code(inputs: &mut [Input]) {
@@ -146,7 +147,7 @@ fn read_inputs(
                 let last = run.units.last().map(|(origin, unit)| (run[*origin].clone(), unit.clone()));
                 records = last.or(records);
             } else if let Some((origin, unit)) = records.clone() {
-                run = import::as_unit(run, origin, unit);
+                run = reading::as_unit(run, origin, unit);
             }
             let is_whole = inputs.get(index + 1).is_none_or(|next| group_of(next) != group_of(input));
             records.take_if(|_| is_whole);
@@ -160,7 +161,7 @@ fn read_inputs(
 fn summary(stored: &Stored, units: Option<&[bool]>) -> Run {
     let mut run = stored.summary.summary();
     if let Some(wanted) = units {
-        let mut names = crate::run::Renaming::default();
+        let mut names = crate::data::Renaming::default();
         run = Run::default();
         for unit in stored.summary.unit_ids().filter(|unit| wanted[unit.index()]) {
             names.unit(&stored.summary, &mut run, unit);

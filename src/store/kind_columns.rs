@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::column_reader::{RowGroup, fault};
 use super::column_writer::Columns;
-use crate::run::{KindId, OriginId, Run, UnitId};
+use crate::data::{KindId, OriginId, Run, UnitId};
 
 /// Together they name a counter.
 const KIND_COLUMNS: [&str; 7] = ["origin", "pass", "detail", "outcome", "category", "role", "kind"];

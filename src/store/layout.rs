@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use strum::{IntoStaticStr, VariantArray};
 
-use crate::run::{Part, Table};
+use crate::data::{Part, Table};
 
 pub(super) const MANIFEST: &str = "run.yaml";
 

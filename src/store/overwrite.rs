@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use crate::run::FileError;
+use crate::data::FileError;
 
 /// A file says what it is within so many bytes.
 const HEAD_BYTES: u64 = 512;

@@ -7,7 +7,7 @@ use super::column_reader::{RowGroup, fault};
 use super::column_writer::Columns;
 use super::decisions::json;
 use super::kind_columns::{KindName, Names, kind_name};
-use crate::run::{Args, Detail, KindId, Run, Site, SiteId, SiteKey, Sym};
+use crate::data::{Args, Detail, KindId, Run, Site, SiteId, SiteKey, Sym};
 
 pub(super) fn encode(run: &Run) -> Result<Vec<u8>> {
     let (strings, mut columns) = (&run.strings, Columns::<Site>::new());

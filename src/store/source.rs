@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::intake::{Intake, Progress};
 use super::stored::Stored;
-use crate::run::{Detail, FileError, Filter, Needs, Rows, Run, Table, UnitId};
+use crate::data::{Detail, FileError, Filter, Needs, Rows, Run, Table, UnitId};
 use crate::sites::{self, Folder, Links};
 use crate::{CountError, Outcome};
 
@@ -122,7 +122,7 @@ impl Source {
         // Loaded tables are let go first, so that `whole` need not be copied.
         let loaded_from = source.into_stored();
         let mut run = Arc::unwrap_or_clone(whole);
-        crate::samples::apply(profile, &mut run)?;
+        crate::profile::apply(profile, &mut run)?;
         Ok(Self { loaded_from, ..Self::of_folded(run.into(), needs) })
     }
 

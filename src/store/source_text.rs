@@ -7,8 +7,9 @@ use std::time::{Duration, SystemTime};
 
 use rustc_hash::FxHashMap;
 
-use crate::import::{self, Found};
-use crate::run::{Run, Site, Sym, UnitId, path};
+use crate::compilers::reading::{self, Found};
+use crate::data::{Run, Site, Sym, UnitId};
+use crate::names::path;
 
 /// A larger file is no source file.
 const MAX_BYTES: u64 = 64 << 20;
@@ -79,7 +80,7 @@ impl<'r> SourceFiles<'r> {
     pub(crate) fn is_newer(&self, file: &Path) -> bool {
         let modified = |path: &Path| path.metadata().and_then(|found| found.modified()).ok();
         let written = self.written.get_or_init(|| {
-            let all = import::discover(&[self.records.to_owned()], None).ok()?;
+            let all = reading::discover(&[self.records.to_owned()], None).ok()?;
             let time = |found: &Found| match found {
                 Found::Manifest(path) => modified(path),
                 Found::Records(input) => modified(&input.path),

@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 
 use super::layout::{MANIFEST, is_ours};
 use super::reader_lock;
+use crate::data::{FORMAT_KEY, FileError};
 use crate::interrupt::{self, Temporary};
-use crate::run::{FORMAT_KEY, FileError};
 
 pub(super) struct Staging {
     target: PathBuf,

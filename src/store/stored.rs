@@ -11,7 +11,7 @@ use super::kind_columns::Names;
 use super::layout::{Attachment, MANIFEST, checksum, part_path};
 use super::reader_lock::OpenRun;
 use super::{decisions, functions, sites};
-use crate::run::{FileError, Filter, Manifest, Needs, Part, Role, Rows, Run, Table, UnitId};
+use crate::data::{FileError, Filter, Manifest, Needs, Part, Role, Rows, Run, Table, UnitId};
 
 pub(crate) struct Stored {
     /// Of the manifest.
@@ -37,7 +37,8 @@ impl Stored {
     pub(crate) fn open(path: &Path) -> Result<Self, FileError> {
         let path = if path.is_dir() { path.join(MANIFEST) } else { path.to_owned() };
         let files = OpenRun::new(&path).map_err(FileError::of(&path))?;
-        let mut manifest = Manifest::parse(&path, &crate::import::read_open(&path, &files.manifest)?)?;
+        let mut manifest =
+            Manifest::parse(&path, &crate::compilers::reading::read_open(&path, &files.manifest)?)?;
         let (listed, mut parts) =
             (std::mem::take(&mut manifest.batches), std::mem::take(&mut manifest.parts));
         let summary = Run::from_manifest(manifest).map_err(FileError::of(&path))?;
@@ -60,7 +61,7 @@ impl Stored {
         let path = self.path.with_file_name(name);
         match self.files.open(name) {
             _ if !self.path.ends_with(MANIFEST) => Ok(String::new()),
-            Ok(file) => crate::import::read_open(&path, &file),
+            Ok(file) => crate::compilers::reading::read_open(&path, &file),
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(String::new()),
             Err(error) => Err(FileError::new(&path, error)),
         }

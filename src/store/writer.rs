@@ -12,7 +12,7 @@ use super::intake::{Intake, Progress};
 use super::layout::{Attachment, MANIFEST, checksum, part_name, part_path};
 use super::staging::Staging;
 use super::{decisions, functions, index, sites};
-use crate::run::{FileError, Needs, Part, Role, Run, Table, UnitId};
+use crate::data::{FileError, Needs, Part, Role, Run, Table, UnitId};
 use crate::sites::Folder;
 
 /// Units are held back until they have this many rows. A look-up reads one such batch.

@@ -82,3 +82,32 @@ fn a_dependencys_file_is_not_taken_for_the_users_of_that_name() {
     let files = sandbox.rows("sites run --pass loop-vectorize --function width", "", "file");
     assert!(files.len() == 1 && files[0].ends_with("/digits/src/lib.rs"), "{files:?}");
 }
+
+#[test]
+#[ignore = "needs clang-19"]
+fn a_loss_that_only_the_code_shows() {
+    // A call through a pointer gets no remark.
+    let source = "static int leaf(int x) { return x * 3; }\nSTORAGE int (*CONST pick)(int) = leaf;\nint f(int x) { return pick(x) + 1; }\n";
+    let sandbox = tree(&[("a.c", source)]);
+    within(&sandbox, "optstat record -o ../old -- clang-19 -O2 -DSTORAGE=static -DCONST=const -c a.c");
+    within(&sandbox, "optstat record -o ../new -- clang-19 -O2 -DSTORAGE= -DCONST= -c a.c");
+    let lost = sandbox.rows("diff old new --pass inline", "sites", "change callee because new");
+    assert_eq!(lost, ["lost leaf an indirect call in the machine code null"]);
+}
+
+#[test]
+#[ignore = "needs clang-19 and lld-19"]
+fn a_callee_that_thin_lto_did_not_import_keeps_its_reason() {
+    let statements: String = (0..200).map(|n| format!("v = v * {n} + x; ")).collect();
+    let library = format!(
+        "volatile int v;\nvoid large(int x) {{ {statements} }}\nvoid small(int x) {{ large(x); large(v); v = 0; }}\n"
+    );
+    let sandbox =
+        tree(&[("a.c", &library), ("m.c", "void small(int);\nint main(int n, char **v) { small(n); }\n")]);
+    within(&sandbox, "optstat record -o ../run -- clang-19 -O2 -flto=thin -fuse-ld=lld a.c m.c");
+    let sites = sandbox.rows("sites run --function main --callee large", "", "category evidence");
+    assert_eq!(
+        sites,
+        ["too-costly The link did not import the callee. The reason is that of the unit which has it"; 2]
+    );
+}

@@ -116,3 +116,26 @@ fn a_call_that_is_illegal_to_inline_is_left_and_counted() {
     assert!(said.contains("status 42") && said.contains("not legal to inline them now: 2"), "{said}");
     assert_eq!(inlined(&sandbox, "new"), ["legal"]);
 }
+
+#[test]
+fn bisect_finds_the_decision_of_an_embedders_kind() {
+    let sandbox = Sandbox::copy_of("examples/demo");
+    let test = r#"optstat opt image.ll --emit out && grep -q "call.*@mix" out/image.ll"#;
+    let done = sandbox.shell(&format!(
+        "optstat bisect --kind inline.Inlined --format json --save-plan plan -- sh -c '{test}'"
+    ));
+    let found: serde_json::Value = serde_json::from_str(&done.out).expect(&done.err);
+    assert_eq!(
+        crate::sandbox::rows(found["culprits"].as_array().unwrap(), "callee outcome"),
+        ["mix accepted"]
+    );
+    assert_eq!(sandbox.text("plan").lines().count(), 2);
+    assert_eq!(
+        sandbox
+            .shell(&format!(
+                "OPTSTAT_BISECT=plan OPTSTAT_DUMP=dumps/; export OPTSTAT_BISECT OPTSTAT_DUMP; {test}"
+            ))
+            .status,
+        1
+    );
+}

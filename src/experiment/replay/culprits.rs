@@ -8,16 +8,16 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
-use super::call::Call;
 use super::pairing::Paired;
 use super::reading::{self, TOPIC};
 use super::script::{Script, require_replayable};
+use crate::compilers::replay::Call;
+use crate::data::{Detail, FileError, Needs, Row, Rows, Run};
 use crate::experiment::bisection::Bisection;
 use crate::experiment::error::Error;
 use crate::experiment::search::{Answer, Progress, Stop, search};
 use crate::experiment::trial::Trial;
 use crate::record::{Recording, Request, scratch};
-use crate::run::{Detail, FileError, Needs, Row, Rows, Run};
 use crate::sites::Both;
 use crate::store::Source;
 

@@ -1,10 +1,8 @@
 //! Making LLVM inline as a run did, through `-cgscc-inline-replay`: wholly, or in part to find a culprit.
 
-mod call;
 mod culprits;
 mod pairing;
 mod reading;
-mod refusals;
 mod replaying;
 mod script;
 

@@ -4,8 +4,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::call::{Call, Frame, Text};
-use crate::run::symbol;
+use crate::compilers::replay::{Call, Frame, Text};
+use crate::names::symbol;
 use crate::sites::Both;
 
 pub(super) struct Paired {

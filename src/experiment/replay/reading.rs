@@ -5,9 +5,8 @@ use std::collections::BTreeMap;
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
-use super::call::{Call, Frame, Text};
-use super::refusals::{Inlinings, Starts};
-use crate::run::{Family, FileError, Filter, Needs, Place, Row, Rows, Run, UnitId};
+use crate::compilers::replay::{Call, Inlinings, Starts, Text};
+use crate::data::{FileError, Filter, Needs, Place, Row, Rows, Run, UnitId};
 use crate::store::Source;
 use crate::{Category, Outcome};
 
@@ -40,7 +39,7 @@ pub(super) fn calls_of(source: &Source) -> Result<BTreeMap<UnitId, Vec<Call>>, F
             let kind = &run[row.kind];
             kind.topic() == TOPIC
                 && kind.outcome != Outcome::Note
-                && run.origin_of(row.kind).family != Family::Gcc
+                && crate::compilers::of_family(run.origin_of(row.kind).family).is_replayable()
         };
         for row in run.rows.keys().filter(|row| row.site.is_call()).filter(is_decision) {
             units.entry(row.unit).or_default().add(run, row, &mut texts);
@@ -62,12 +61,12 @@ impl Found {
         let at = place(row.at);
         self.starts.extend(starts.into_iter().map(|(symbol, at)| (texts.of(&symbol), at)));
 
-        // Our inliner gives the frames as an argument, and LLVM at the end of its message.
-        let in_message =
-            || Some(strings[row.message].split_once(" at callsite ")?.1.split(';').next()?.into());
-        let frames = strings.find(row.args, "callsite").or_else(in_message);
+        let frames =
+            Call::frames_in(strings.find(row.args, "callsite").as_deref(), &strings[row.message], |name| {
+                texts.of(name)
+            });
         let call = Call {
-            frames: frames.map(|text| Frame::list(&text, |name| texts.of(name))).unwrap_or_default(),
+            frames,
             caller: texts.of(&strings[row.function]),
             callee: texts.of(&strings[row.callee]),
             at,

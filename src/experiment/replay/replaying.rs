@@ -5,9 +5,11 @@ use std::path::{Path, PathBuf};
 
 use super::reading::needs;
 use super::script::{Script, require_replayable};
+use crate::compilers::replay::Replay;
+use crate::data::FileError;
 use crate::experiment::error::Error;
-use crate::record::{Replay, Scratch, scratch};
-use crate::run::{FileError, symbol};
+use crate::names::symbol;
+use crate::record::{Scratch, scratch};
 use crate::store::Source;
 
 /// So many decisions that were not replayed are named in the run.

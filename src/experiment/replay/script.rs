@@ -4,17 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::path::Path;
 
-use super::call::Call;
 use super::pairing::{Paired, pair};
 use super::reading::calls_of;
+use crate::compilers::replay::{Call, Replay};
+use crate::data::FileError;
 use crate::experiment::error::Error;
-use crate::record::{Commands, Ledger, Replay};
-use crate::run::{Family, FileError};
+use crate::record::{Commands, Ledger};
 use crate::sites::{Both, UnitPairs};
 use crate::store::Source;
-
-/// A call that no file names is left to the compiler. Were it refused, a moved column would cost an inlining.
-const OPTIONS: [&str; 2] = ["-cgscc-inline-replay-scope=Module", "-cgscc-inline-replay-fallback=Original"];
 
 pub(super) struct Script {
     pub(super) parts: Vec<Part>,
@@ -71,7 +68,7 @@ impl Script {
             .into_iter()
             .try_for_each(|(name, lines)| std::fs::write(Replay::file_in(folder, &name), lines.concat()))?;
         let path = if self.is_by_unit { folder.to_owned() } else { Replay::file_in(folder, "") };
-        Ok(Replay { path, options: OPTIONS.map(str::to_owned).into() })
+        Ok(Replay { path })
     }
 
     pub(super) fn calls(&self) -> impl Iterator<Item = &Paired> + Clone {
@@ -86,8 +83,9 @@ pub(super) fn require_replayable(path: &Path, source: &Source) -> Result<(), Err
         || run.kinds().filter(|&(id, kind)| kind.topic() == super::reading::TOPIC && run.counted(id) > 0);
     if inlining().next().is_none() || !source.has_decisions() {
         Err(Error::NoInlining(path.to_owned()))
-    } else if inlining().all(|(id, _)| run.origin_of(id).family == Family::Gcc) {
-        Err(Error::Gcc(path.to_owned()))
+    } else if inlining().all(|(id, _)| !crate::compilers::of_family(run.origin_of(id).family).is_replayable())
+    {
+        Err(Error::NoReplay(path.to_owned()))
     } else {
         Ok(())
     }

@@ -5,12 +5,13 @@
 mod kinds;
 mod step;
 
+use kinds::{Cleanup, Promote, Simplify};
 use strum::VariantArray;
 
+use super::ir::{Body, Function, IrError, Module, Opcode};
+use super::transform;
 use crate::Reason;
-use crate::ir::{Body, Function, IrError, Module, Opcode};
-use crate::transform;
-use kinds::{Cleanup, Promote, Simplify};
+
 pub(super) use step::Step;
 
 /// How often the steps go round, and how often one runs in a row: `hoist` moves by one loop.

@@ -4,9 +4,9 @@ use strum::{EnumString, VariantArray, VariantNames};
 
 use super::kinds::{Combine, Forward, Hoist, Promote, Prove, Simplify, Split, Thread};
 use crate::Reason;
-use crate::analysis::Hazard;
-use crate::ir::{Body, Function, Module};
-use crate::transform::{self, Anchor, Obstacle, Whole};
+use crate::passes::analysis::Hazard;
+use crate::passes::ir::{Body, Function, Module};
+use crate::passes::transform::{self, Anchor, Obstacle, Whole};
 
 /// A pass that looks at one function at a time. They are listed in the order in which they repeat.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, VariantArray, VariantNames)]

@@ -4,7 +4,7 @@ use std::hash::{Hash, Hasher};
 
 use rustc_hash::FxHasher;
 
-use crate::ir::{InstId, MetaId, Module};
+use crate::passes::ir::{InstId, MetaId, Module};
 
 /// A call instruction's `tag` is the position of its `Call`, plus one.
 #[derive(Clone, Debug)]

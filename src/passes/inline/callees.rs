@@ -4,8 +4,8 @@ use rustc_hash::FxHashMap;
 
 use super::legality::Contents;
 use super::options::Options;
-use crate::ir::{Body, Inst, Module, Opcode, Value};
-use crate::transform::simplify;
+use crate::passes::ir::{Body, Inst, Module, Opcode, Value};
+use crate::passes::transform::simplify;
 
 /// A larger callee is weighed as it is: no constant is likely to shrink it enough, and trying costs
 /// its size for every call.

@@ -14,9 +14,9 @@ use super::log::Figures;
 use super::policy::Candidate;
 use super::unit::{Unit, functions_used};
 use crate::Reason;
-use crate::analysis::Frequencies;
-use crate::ir::{Body, Function, Inst, InstId, Module, Value};
-use crate::transform::{self, Splicer};
+use crate::passes::analysis::Frequencies;
+use crate::passes::ir::{Body, Function, Inst, InstId, Module, Value};
+use crate::passes::transform::{self, Splicer};
 
 /// A callee is always simplified for its arguments as it is copied. Simplifying the whole caller
 /// takes time in its size, so that is held to this many times all the code it has had.

@@ -4,8 +4,8 @@
 
 use super::kinds::Inline;
 use super::target;
-use crate::ir::Attributes;
-use crate::transform::Splicer;
+use crate::passes::ir::Attributes;
+use crate::passes::transform::Splicer;
 
 /// The first attribute that stands in the way, and the verdict for it.
 pub(super) fn conflict<'a>(

@@ -1,8 +1,8 @@
 //! How much code a callee is reckoned to be, by the settings' cost for each instruction.
 
 use super::options::Options;
-use crate::ir::{Body, Inst, Module, Opcode, Value};
-use crate::transform::is_lifetime_marker;
+use crate::passes::ir::{Body, Inst, Module, Opcode, Value};
+use crate::passes::transform::is_lifetime_marker;
 
 impl Options {
     pub(super) fn complexity(&self, module: &Module, body: &Body) -> u32 {

@@ -1,7 +1,7 @@
 //! Execution counts, kept consistent while calls are inlined: what a copy gains, its callee loses.
 
 use crate::Count;
-use crate::ir::{Body, Module};
+use crate::passes::ir::{Body, Module};
 
 pub(super) struct Counts {
     /// For each function, how often it is still entered.

@@ -4,10 +4,11 @@ use rustc_hash::FxHashSet;
 
 use super::compatibility;
 use super::kinds::Inline;
-use crate::ir::{Body, Flags, Function, Inst, Linkage, Module, Opcode, ParamFlags};
-use crate::ir::{Type, TypeId, Value};
 use crate::passes::cleanup::is_optnone;
-use crate::transform::is_static_alloca;
+use crate::passes::ir::{
+    Body, Flags, Function, Inst, Linkage, Module, Opcode, ParamFlags, Type, TypeId, Value,
+};
+use crate::passes::transform::is_static_alloca;
 
 const FRAME_INTRINSICS: [&str; 11] = [
     "llvm.frameaddress",

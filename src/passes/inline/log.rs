@@ -6,7 +6,7 @@ use super::call::Call;
 use super::kinds::Inline;
 use super::legality::Refusal;
 use super::unit::Unit;
-use crate::ir::MetaId;
+use crate::passes::ir::MetaId;
 use crate::{Decision, Frame, Reason};
 
 /// The figures behind a policy's verdict.

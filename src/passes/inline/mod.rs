@@ -20,19 +20,19 @@ mod selectors;
 mod target;
 mod unit;
 
-use petgraph::algo::kosaraju_scc;
-use petgraph::graph::{DiGraph, NodeIndex};
-
 use caller::Caller;
 use kinds::Inline;
+use petgraph::algo::kosaraju_scc;
+use petgraph::graph::{DiGraph, NodeIndex};
+use unit::{Unit, functions_used};
+
+use super::ir::{IrError, Module};
+use super::transform;
+use crate::Reason;
+
 pub(super) use options::{Options, OwnPolicy, Preset};
 pub use policy::{Candidate, Policy, Verdict};
 pub(super) use unit::Shrink;
-use unit::{Unit, functions_used};
-
-use crate::Reason;
-use crate::ir::{IrError, Module};
-use crate::transform;
 
 pub(super) fn run(module: &mut Module, options: &Options, shrink: Option<Shrink>) -> Result<(), IrError> {
     Inline::list();

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::call::Call;
 use crate::Location;
-use crate::ir::{MetaId, Metadata};
+use crate::passes::ir::{MetaId, Metadata};
 
 /// More frames than inlining ever stacks, and what ends the walk through a chain that is a cycle.
 const MAX_FRAMES: usize = 1000;

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::call::Call;
-use crate::ir::Module;
+use crate::passes::ir::Module;
 
 /// One list of the settings, looked up in one module.
 pub(super) struct Selectors<'o>(Vec<Selector<'o>>);
@@ -64,8 +64,8 @@ fn spellings(symbol: &str) -> Vec<String> {
     vec![
         symbol.to_owned(),
         #[cfg(feature = "cli")]
-        crate::run::symbol::bare(symbol),
+        crate::names::symbol::bare(symbol),
         #[cfg(feature = "cli")]
-        crate::run::symbol::readable(symbol).into_owned(),
+        crate::names::symbol::readable(symbol).into_owned(),
     ]
 }

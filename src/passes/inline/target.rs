@@ -2,7 +2,7 @@
 //!
 //! We do not know which features a processor or another feature implies, so only what is written counts.
 
-use crate::ir::Attributes;
+use crate::passes::ir::Attributes;
 
 /// On these, a feature adds instructions and takes nothing away, but for [`MODES`]. Elsewhere features
 /// choose an instruction set (Thumb, MIPS16) or a way to pass arguments (PowerPC, SystemZ), and must be equal.

@@ -9,7 +9,7 @@ use super::places::Places;
 use super::policy::Policy;
 use super::selectors::Selectors;
 use crate::Reason;
-use crate::ir::{Body, Function, Linkage, Module, Value};
+use crate::passes::ir::{Body, Function, Linkage, Module, Value};
 
 /// Any unit may grow by this many instructions, however small it is.
 const GROWTH_ALLOWANCE: usize = 100_000;

@@ -5,8 +5,8 @@ use super::effects::Effect;
 use super::fault::{Cause, Fault};
 use super::kinds::Rejection;
 use super::model::{Access, Traffic};
-use crate::analysis::algebra::{Expr, Form};
-use crate::ir::{InstId, Opcode, Operand};
+use crate::passes::analysis::algebra::{Expr, Form};
+use crate::passes::ir::{InstId, Opcode, Operand};
 
 /// The element size that Polly ascribes to `memset` and its like.
 const BLOCK_ELEMENT: u64 = 8;

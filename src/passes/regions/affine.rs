@@ -2,9 +2,9 @@
 
 use super::check::Check;
 use super::fault::Cause;
-use crate::analysis::LoopId;
-use crate::analysis::algebra::{Expr, Extremum, Form, Sign};
-use crate::ir::{Opcode, Value};
+use crate::passes::analysis::LoopId;
+use crate::passes::analysis::algebra::{Expr, Extremum, Form, Sign};
+use crate::passes::ir::{Opcode, Value};
 
 /// Expressions are shallower than this. It bounds chains of signed divisions, which hide others.
 const MAX_DEPTH: u32 = 128;

@@ -6,8 +6,8 @@ use super::effects;
 use super::fault::{Cause, Fault};
 use super::kinds::Rejection;
 use super::model::Access;
-use crate::analysis::{LoopId, Tags};
-use crate::ir::{Inst, Opcode, Operand, Value};
+use crate::passes::analysis::{LoopId, Tags};
+use crate::passes::ir::{Inst, Opcode, Operand, Value};
 
 impl Check<'_, '_, '_> {
     pub(super) fn check_aliasing(&mut self, access: Access) -> Result<(), Fault> {

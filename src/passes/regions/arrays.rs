@@ -7,8 +7,8 @@ use super::check::Check;
 use super::fault::{Cause, Fault};
 use super::kinds::Rejection;
 use super::model::{Access, Array};
-use crate::analysis::algebra::{Algebra, Expr, Extremum, Form, Operands, Sign};
-use crate::ir::{Opcode, Value};
+use crate::passes::analysis::algebra::{Algebra, Expr, Extremum, Form, Operands, Sign};
+use crate::passes::ir::{Opcode, Value};
 
 impl Check<'_, '_, '_> {
     pub(super) fn check_deferred_accesses(&mut self) -> ControlFlow<()> {

@@ -6,8 +6,8 @@ use super::fault::Fault;
 use super::model::Model;
 use super::options::Options;
 use super::survey::Survey;
-use crate::analysis::{Facts, LoopId, Region};
-use crate::ir::{BlockId, Value};
+use crate::passes::analysis::{Facts, LoopId, Region};
+use crate::passes::ir::{BlockId, Value};
 
 /// The check of one region.
 pub(super) struct Check<'c, 'f, 'a> {

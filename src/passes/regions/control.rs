@@ -6,9 +6,9 @@ use smallvec::{SmallVec, smallvec};
 use super::check::Check;
 use super::fault::{Cause, Fault};
 use super::kinds::Rejection;
-use crate::analysis::algebra::{Expr, Form};
-use crate::analysis::{LoopId, RegionId};
-use crate::ir::{BlockId, Inst, InstId, Opcode, Operand, Predicate, Value};
+use crate::passes::analysis::algebra::{Expr, Form};
+use crate::passes::analysis::{LoopId, RegionId};
+use crate::passes::ir::{BlockId, Inst, InstId, Opcode, Operand, Predicate, Value};
 
 /// A terminator under test.
 #[derive(Clone, Copy)]

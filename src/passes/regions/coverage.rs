@@ -2,7 +2,7 @@
 
 use super::survey::Survey;
 use crate::Reason;
-use crate::analysis::LoopId;
+use crate::passes::analysis::LoopId;
 
 crate::reasons! {
     /// Figures of what region detection saw and accepted.

@@ -1,7 +1,7 @@
 //! What to do about a rejection, in the words of C++ or of Rust. The kinds' own advice is in those of C.
 
 use super::kinds::Verdict;
-use crate::ir::{Function, Module};
+use crate::passes::ir::{Function, Module};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Language {

@@ -1,7 +1,7 @@
 //! What a call does, as far as a region is concerned.
 
-use crate::analysis::Facts;
-use crate::ir::{Flags, Function, Inst, Linkage, Opcode};
+use crate::passes::analysis::Facts;
+use crate::passes::ir::{Flags, Function, Inst, Linkage, Opcode};
 
 /// The largest callee that is searched for effects.
 const MAX_INSPECTED: usize = 1000;

@@ -4,8 +4,8 @@ use super::fault::{Cause, Fault};
 use super::kinds::{Rejection, Verdict};
 use super::spell::Speller;
 use super::stray::Stray;
-use crate::analysis::Facts;
-use crate::ir::{Opcode, Operand, TypeId, Value};
+use crate::passes::analysis::Facts;
+use crate::passes::ir::{Opcode, Operand, TypeId, Value};
 
 /// The expression at fault, if there is one, and the sentence.
 pub(super) fn explain(fault: &Fault, facts: &Facts, speller: &Speller) -> (Option<String>, String) {

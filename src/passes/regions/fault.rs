@@ -1,7 +1,7 @@
 //! What is wrong with a region, kept as references into the IR until someone wants it in words.
 
 use super::kinds::Rejection;
-use crate::ir::{BlockId, InstId, Operand, Value};
+use crate::passes::ir::{BlockId, InstId, Operand, Value};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Fault {

@@ -4,9 +4,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::fault::{Cause, Fault};
 use super::kinds::Rejection;
-use crate::analysis::algebra::Expr;
-use crate::analysis::{LoopId, RegionId, Tags};
-use crate::ir::{BlockId, InstId, Operand, Value};
+use crate::passes::analysis::algebra::Expr;
+use crate::passes::analysis::{LoopId, RegionId, Tags};
+use crate::passes::ir::{BlockId, InstId, Operand, Value};
 
 /// What a check learns of a region. It carries over when the region grows.
 #[derive(Default)]

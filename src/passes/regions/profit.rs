@@ -4,8 +4,8 @@ use super::fault::{Cause, Fault};
 use super::kinds::Rejection;
 use super::model::Model;
 use super::survey::Survey;
-use crate::analysis::{LoopId, Region};
-use crate::ir::{BlockId, Opcode};
+use crate::passes::analysis::{LoopId, Region};
+use crate::passes::ir::{BlockId, Opcode};
 
 /// A loop that repeats no more often than this is better unrolled.
 const FEW_BACK_EDGES: u128 = 8;

@@ -11,8 +11,8 @@ use super::fault::Fault;
 use super::kinds::{Expansion, Verdict};
 use super::spell::Speller;
 use super::stray::Stray;
-use crate::analysis::{Facts, LoopId, Region, debug_info};
-use crate::ir::{BlockId, InstId, MetaId, Opcode};
+use crate::passes::analysis::{Facts, LoopId, Region, debug_info};
+use crate::passes::ir::{BlockId, InstId, MetaId, Opcode};
 use crate::{Decision, Location, Reason};
 
 /// How many blocks are searched for an instruction with a source line.

@@ -8,7 +8,7 @@ use super::model::Model;
 use super::report::Report;
 use super::survey::Survey;
 use super::{coverage, profit};
-use crate::analysis::{Facts, LoopId, Region, RegionId};
+use crate::passes::analysis::{Facts, LoopId, Region, RegionId};
 
 /// What the search has made of a canonical region.
 #[derive(Default)]

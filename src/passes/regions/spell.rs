@@ -6,9 +6,9 @@
 use std::cell::OnceCell;
 
 use super::variables::{Named, Variables};
-use crate::analysis::{Address, Facts, debug_info};
-use crate::ir::{BlockId, Inst, InstId, Names, Opcode, Operand, Predicate, Type, TypeId, Value};
-use crate::transform::SPARE;
+use crate::passes::analysis::{Address, Facts, debug_info};
+use crate::passes::ir::{BlockId, Inst, InstId, Names, Opcode, Operand, Predicate, Type, TypeId, Value};
+use crate::passes::transform::SPARE;
 
 /// Operations nested deeper than this are written as their IR name.
 const MAX_DEPTH: u32 = 6;

@@ -1,8 +1,8 @@
 //! Why a loop is in no region that starts with it: it does not end in one place.
 
 use super::kinds::Verdict;
-use crate::analysis::{Facts, LoopId};
-use crate::ir::{BlockId, InstId, Opcode};
+use crate::passes::analysis::{Facts, LoopId};
+use crate::passes::ir::{BlockId, InstId, Opcode};
 
 /// How many blocks may lie between a failed check and its `unreachable`, and how many exits are tried.
 const MAX_BLOCKS: usize = 8;

@@ -2,9 +2,9 @@
 
 use super::effects::{self, Effect};
 use super::options::Options;
-use crate::analysis::calls::only_sets_errno;
-use crate::analysis::{Aliasing, Evolution, Facts, LoopId, Region, RegionTree};
-use crate::ir::{BlockId, Inst, Opcode};
+use crate::passes::analysis::calls::only_sets_errno;
+use crate::passes::analysis::{Aliasing, Evolution, Facts, LoopId, Region, RegionTree};
+use crate::passes::ir::{BlockId, Inst, Opcode};
 
 pub(super) struct Survey<'f, 'a> {
     pub(super) facts: &'f Facts<'f, 'a>,

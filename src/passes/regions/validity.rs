@@ -6,8 +6,8 @@ use super::check::Check;
 use super::effects::Effect;
 use super::fault::Fault;
 use super::kinds::Rejection;
-use crate::analysis::{Facts, Region};
-use crate::ir::{BlockId, Flags, InstId, Opcode, Value};
+use crate::passes::analysis::{Facts, Region};
+use crate::passes::ir::{BlockId, Flags, InstId, Opcode, Value};
 
 impl Check<'_, '_, '_> {
     /// Checks the whole region.

@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::analysis::Facts;
-use crate::analysis::debug_info::{self, Members};
-use crate::ir::{MetaId, Metadata, Opcode, Value};
+use crate::passes::analysis::Facts;
+use crate::passes::analysis::debug_info::{self, Members};
+use crate::passes::ir::{MetaId, Metadata, Opcode, Value};
 
 #[derive(Clone, Copy)]
 struct Record {

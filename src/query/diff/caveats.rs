@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::run::{Family, Run};
+use crate::data::{Family, Run};
 use crate::sites::{Both, UnitPairs};
 
 /// So many units or options are named in a warning.

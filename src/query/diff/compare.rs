@@ -5,11 +5,11 @@ use super::changes::{self, SiteDiff};
 use super::counters::{self, Columns};
 use super::measures::{self, Measures};
 use crate::Outcome;
+use crate::data::{Detail, Needs, Role, Run};
 use crate::query::distributions::{self, Distributions};
 use crate::query::group::Key;
 use crate::query::view::View;
 use crate::query::{QueryError, tabulate};
-use crate::run::{Detail, Needs, Role, Run};
 use crate::sites::{Both, UnitPairs};
 use crate::store::Source;
 

@@ -6,11 +6,12 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
 use super::caveats::{families, is_across_compilers};
+use crate::data::Run;
+use crate::names::{path, symbol};
 use crate::query::group::{self, Groups, Key, Labels};
 use crate::query::names::Renames;
 use crate::query::view::View;
 use crate::query::{QueryError, tabulate};
-use crate::run::{Run, path, symbol};
 use crate::store::Source;
 use crate::{Count, Outcome};
 

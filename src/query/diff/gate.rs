@@ -9,11 +9,11 @@ use super::compare::Diff;
 use super::counters::{self, Delta};
 use super::measures::Measured;
 use crate::Count;
+use crate::data::Filter;
 use crate::query::group::Key;
 use crate::query::measure::{self, Basis, Named};
 use crate::query::view::View;
 use crate::query::{QueryError, distributions, functions, names};
-use crate::run::Filter;
 use crate::sites::Both;
 use crate::store::Source;
 

@@ -6,10 +6,11 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use super::changes::{Change, SiteDiff};
+use crate::data::function::Text;
+use crate::data::{Filter, Needs, Place, Rows, Run, SiteId};
+use crate::names::symbol;
 use crate::query::measure::{self, BOUNDS_CHECKS, BYTES};
-use crate::query::{QueryError, functions, view};
-use crate::run::function::Text;
-use crate::run::{Filter, Needs, Place, Rows, Run, SiteId, symbol};
+use crate::query::{QueryError, functions};
 use crate::sites::Both;
 use crate::store::Source;
 
@@ -87,7 +88,7 @@ pub(super) fn compare(
         (
             it.name,
             it.function.is_some(),
-            view::is_foreign(&it.at.file),
+            crate::names::path::is_foreign(&it.at.file),
             Reverse(size(it.values)),
             it.at.clone(),
         )
@@ -220,7 +221,7 @@ impl Measures {
         }
     }
 
-    fn add_loop(&mut self, runs: Both<&Run>, pair: &Both<crate::run::Site>) {
+    fn add_loop(&mut self, runs: Both<&Run>, pair: &Both<crate::data::Site>) {
         let [old, new] = [0, 1].map(|side| measure::of_site(runs[side], &pair[side]));
         let (function, at) =
             (Text::from(&runs[1].strings[pair[1].key.function]), owned(runs[1], pair[1].key.at));

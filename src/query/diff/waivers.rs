@@ -5,8 +5,8 @@ use std::path::Path;
 use serde::Deserialize;
 
 use super::compare::Diff;
+use crate::data::{FileError, SiteId};
 use crate::query::written;
-use crate::run::{FileError, SiteId};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]

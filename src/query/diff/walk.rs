@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use crate::FileError;
-use crate::run::{Filter, Needs, Run, Site, UnitId};
+use crate::data::{Filter, Needs, Run, Site, UnitId};
 use crate::sites::{Both, Links, UnitPairs};
 use crate::store::Source;
 

@@ -6,9 +6,9 @@ use serde::Deserialize;
 use serde::de::{self, Deserializer, SeqAccess, Visitor};
 
 use crate::Outcome;
+use crate::data::{FileError, Filter};
 use crate::query::measure::{self, Named};
 use crate::query::{QueryError, names, written};
-use crate::run::{FileError, Filter};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]

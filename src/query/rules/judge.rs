@@ -4,10 +4,11 @@
 use std::ops::Range;
 
 use super::file::Rule;
+use crate::data::{Detail, Needs, Rows, Run, Site, Spellings};
+use crate::names::symbol;
 use crate::query::measure::{self, Basis, Named};
 use crate::query::view::View;
 use crate::query::{QueryError, functions, sites};
-use crate::run::{Detail, Needs, Rows, Run, Site, Spellings, symbol};
 use crate::store::Source;
 
 pub(crate) struct Judged {
@@ -71,7 +72,7 @@ pub(crate) fn judge(source: &Source, rules: &[Rule], limit: usize) -> Result<Jud
 impl<'r> Trial<'r> {
     fn new(rule: &'r Rule, run: &Run) -> Self {
         let view = View { filter: rule.filter.clone(), everything: false, with_system: true };
-        let has_counters = |scope: &crate::run::Filter| {
+        let has_counters = |scope: &crate::data::Filter| {
             !scope.needs_rows() && run.kinds().any(|(id, _)| scope.takes_kind(run, id))
         };
         let has_matched =

@@ -8,18 +8,12 @@ use std::time::SystemTime;
 
 use object::read::archive::ArchiveFile;
 
-use super::call::Call;
+use crate::compilers::calls::arguments::{bytes, file_name, is_stream, path, word};
+use crate::compilers::calls::call::Call;
+use crate::compilers::calls::job::CODE;
+use crate::compilers::calls::plan::{Keep, Line, Plan, SortLine, Step, Vet};
+use crate::compilers::calls::shims::listed;
 use crate::interrupt;
-use crate::record::job::CODE;
-use crate::record::plan::{Keep, Lines, Plan, Step, Vet};
-use crate::record::rustc::OBJECT_ENDING;
-use crate::record::spool::listed;
-use crate::record::words::{bytes, file_name, is_stream, path, starts, word};
-
-/// With this line rustc tells cargo that the crates that depend on this one can start.
-const ARTIFACT: &[u8] = br#"{"$message_type":"artifact""#;
-/// How rustc's own messages start, and so where one of LLVM's remarks has ended.
-const MESSAGES: [&str; 6] = ["{", "\x1b", "warning", "error", "note", "thread '"];
 
 #[derive(Default)]
 pub(in crate::record) struct Attempt {
@@ -77,7 +71,7 @@ impl Attempt {
                 command.args(flags.iter().map(|flag| bytes(flag)));
             }
             command.envs(plan.environment.iter().map(|(name, value)| (name, bytes(value))));
-            attempt.run(&mut command, plan.divert.as_ref())?;
+            attempt.run(&mut command, plan.messages.as_ref())?;
             if !attempt.status.success() {
                 break;
             }
@@ -97,34 +91,31 @@ impl Attempt {
         let _ = io::stdout().write_all(&self.output).and_then(|()| io::stdout().flush());
     }
 
-    fn run(&mut self, command: &mut Command, divert: Option<&(Lines, String)>) -> io::Result<()> {
+    fn run(&mut self, command: &mut Command, sorting: Option<&(SortLine, Option<String>)>) -> io::Result<()> {
         let create =
             |file: &Path| file.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| File::create(file));
-        let mut log = divert.map(|(_, file)| create(&path(file)).map(BufWriter::new)).transpose()?;
-        let (lines, mut written) = (divert.map(|(lines, _)| *lines), Ok(()));
+        let log =
+            sorting.and_then(|(_, file)| file.as_ref()).map(|file| create(&path(file)).map(BufWriter::new));
+        let (mut log, mut written) = (log.transpose()?, Ok(()));
         let start = || command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
         self.status = interrupt::run_compiler(start, |child| {
             let Some((output, messages)) = child.stdout.take().zip(child.stderr.take()) else { return };
             std::thread::scope(|scope| {
                 scope.spawn(|| BufReader::new(output).read_to_end(&mut self.output));
-                let (mut messages, mut line, mut is_in_remark) =
-                    (BufReader::new(messages), Vec::new(), false);
+                let (mut messages, mut line, mut sort) = (BufReader::new(messages), Vec::new(), Line::Shown);
                 while messages.read_until(b'\n', &mut line).is_ok_and(|length| length > 0) {
-                    is_in_remark = lines == Some(Lines::Remarks)
-                        && (line.starts_with(b"remark: ")
-                            || is_in_remark && !starts(&String::from_utf8_lossy(&line), &MESSAGES));
-                    if let Some(log) = log
-                        .as_mut()
-                        .filter(|_| written.is_ok() && (is_in_remark || lines == Some(Lines::All)))
+                    sort = sorting.map_or(Line::Shown, |(sort_line, _)| sort_line(&line, sort));
+                    if let (Some(log), Line::Logged | Line::ShownAndLogged, Ok(())) =
+                        (&mut log, sort, &written)
                     {
                         written = log.write_all(&line);
                     }
-                    if line.starts_with(ARTIFACT) {
-                        self.messages.append(&mut line);
+                    if sort != Line::Logged {
+                        self.messages.extend(&line);
+                    }
+                    if sort == Line::Announcement {
                         let _ = io::stderr().write_all(&std::mem::take(&mut self.messages));
                         self.is_announced = true;
-                    } else if !is_in_remark {
-                        self.messages.append(&mut line);
                     }
                     line.clear();
                 }
@@ -156,12 +147,12 @@ impl Attempt {
                 Ok(())
             }
             Keep::Output { to } => fs::write(path(to), &self.output),
-            Keep::Members { archive, prefix, folder } if is_there(archive) => {
+            Keep::Members { archive, prefix, ending, folder } if is_there(archive) => {
                 let archive = fs::read(at(archive))?;
                 let members = ArchiveFile::parse(&*archive).into_iter().flat_map(|parsed| parsed.members());
                 for (index, member) in members.map_while(Result::ok).enumerate() {
                     if member.name().starts_with(prefix.as_bytes())
-                        && member.name().ends_with(OBJECT_ENDING.as_bytes())
+                        && member.name().ends_with(ending.as_bytes())
                     {
                         let code = member.data(&*archive).map_err(io::Error::other)?;
                         fs::write(path(folder).join(format!("{index}.o")), code)?;

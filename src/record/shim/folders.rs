@@ -4,20 +4,15 @@
 //! hash of its links, and never changes. One that goes on `PATH` stands in for a real folder, and also has
 //! links to the tools beside the compiler, for builds that look for them there.
 
-use std::env;
-use std::ffi::{OsStr, OsString};
-use std::fs;
 use std::hash::{Hash, Hasher};
-use std::io;
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
+use std::{env, fs, io};
 
+use crate::compilers::calls::arguments::word;
+use crate::compilers::calls::shims::{REAL, has_shims, listed, name_of, real_tool};
 use crate::record::home::home;
-use crate::record::spool::listed;
-use crate::record::words::word;
 
-/// Marks a folder of shims. It is a link to the folder that it stands in for, if any.
-const REAL: &str = ".optstat-real";
 /// A folder with one of these is not a toolchain's alone, and its programs may mind by which path they run.
 const GENERAL_TOOLS: [&str; 3] = ["env", "python3", "python"];
 /// The parts of a name that make it a toolchain's tool.
@@ -94,27 +89,4 @@ pub(in crate::record) fn shim_behind(started_as: &Path) -> Option<PathBuf> {
         .take(40)
         .find(is_shim)
         .filter(|shim| real_tool(shim).canonicalize().ok().is_none_or(|real| real != program))
-}
-
-/// The tool that a shim on `PATH` stands in for.
-pub(in crate::record) fn real_tool(shim: &Path) -> PathBuf {
-    shim.with_file_name(REAL).read_link().unwrap_or_default().join(name_of(shim))
-}
-
-pub(in crate::record) fn has_shims(folder: &Path) -> bool {
-    folder.join(REAL).is_symlink()
-}
-
-pub(in crate::record) fn search_path(variable: &str) -> Vec<PathBuf> {
-    env::var_os(variable).map(|list| env::split_paths(&list).collect()).unwrap_or_default()
-}
-
-/// The value of `variable` without shims, unless that leaves nothing.
-pub(in crate::record) fn without_shims(variable: &str) -> Option<OsString> {
-    let folders: Vec<_> = search_path(variable).into_iter().filter(|folder| !has_shims(folder)).collect();
-    env::join_paths(&folders).ok().filter(|_| !folders.is_empty())
-}
-
-fn name_of(path: &Path) -> &OsStr {
-    path.file_name().unwrap_or_default()
 }

@@ -3,15 +3,12 @@
 //! Whatever goes wrong on our side, the call runs untouched, and its result is the shim's.
 
 pub(super) mod attempt;
-pub(super) mod call;
 mod folders;
 pub(super) mod install;
-mod legality;
-mod real;
 
 use std::io::{self, BufRead, BufReader, IsTerminal, Write};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{ExitCode, ExitStatus, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::SystemTime;
@@ -20,19 +17,18 @@ use std::{env, fs};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGKILL, SIGQUIT, SIGTERM};
 
 use self::attempt::Attempt;
-use self::call::Call;
-use self::legality::{Legality, WHOLE_ANALYSIS};
-use self::real::Part;
-use super::clang::driver::{self, Listing};
-use super::job::{Compiler, Invocation, Job, State};
-use super::plan::{Plan, Setting};
-use super::request::Replay;
-use super::rustc::cargo::{self, Artifact};
-use super::rustc::toolchain::Toolchain;
+use super::effects;
 use super::sighting::{Link, Sighting};
-use super::spool::{self, Spool, listed};
-use super::words::{expanded, file_name, is_stream, path, word};
-use super::{clang, effects, gcc, objects, rustc};
+use super::spool::{self, Spool};
+use crate::compilers::calls::arguments::{expanded, path, word};
+use crate::compilers::calls::call::Call;
+use crate::compilers::calls::job::{Job, ListedLibrary, State};
+use crate::compilers::calls::objects;
+use crate::compilers::calls::plan::{Plan, Setting};
+use crate::compilers::calls::recorder::{Action, Recorder, Shim};
+use crate::compilers::calls::shims::name_of;
+use crate::compilers::recorders;
+use crate::compilers::replay::{Legality, Replay, WHOLE_ANALYSIS};
 use crate::interrupt;
 
 /// Whether this process has asked if it is a shim. Only then can it serve as one.
@@ -49,40 +45,55 @@ pub(crate) fn run_as_shim() -> Option<ExitCode> {
     let started_as = PathBuf::from(words.next()?);
     let shim = (!started_as.ends_with("optstat")).then(|| folders::shim_behind(&started_as))??;
     let spool = Spool::current();
-    let served = real::find(&shim, &started_as, words.map(word).collect(), spool.is_some())
-        .and_then(|(call, part)| serve(call, part, spool.as_ref()));
+    let (name, arguments) = (word(name_of(&shim)), Vec::from_iter(words.map(word)));
+    let (is_recording, own_shims) = (spool.is_some(), install::own_shims);
+    let shim = Shim {
+        name: &name,
+        path: &shim,
+        started_as: &started_as,
+        arguments: &arguments,
+        is_recording,
+        own_shims,
+    };
+    let served = serve(&shim, spool.as_ref());
     Some(match served {
         Ok(status) => {
             status.signal().map(signal_hook::low_level::emulate_default_handler);
             ExitCode::from(status.code().unwrap_or(1) as u8)
         }
         Err(error) => {
-            eprintln!("error: optstat record cannot run {}: {error}", file_name(&word(shim)));
+            eprintln!("error: optstat record cannot run {name}: {error}");
             ExitCode::from(127)
         }
     })
 }
 
-fn serve(call: Call, part: Part, spool: Option<&Spool>) -> io::Result<ExitStatus> {
-    if matches!(part, Part::Compiler(Compiler::Clang | Compiler::Gcc)) {
-        let words = expanded(&call.arguments, shlex::split);
-        copy_rust_objects(&words);
-        let is_driver = matches!(part, Part::Compiler(Compiler::Clang));
-        let link = (is_driver || call.program.ends_with(gcc::LINKER)).then(|| Link::of(&words)).flatten();
-        spool.zip(link).inspect(|(spool, link)| spool.note_sighting(&Sighting::Link(link.clone())));
+fn serve(shim: &Shim, spool: Option<&Spool>) -> io::Result<ExitStatus> {
+    let intercept = |recorder: &'static dyn Recorder| Some((recorder, recorder.intercept(shim).transpose()?));
+    let Some((recorder, intercepted)) = recorders().find_map(intercept) else {
+        return Err(shim.call()?.command().exec());
+    };
+    let (call, action) = intercepted?;
+    if let Action::RecordLink = action {
+        let arguments = expanded(&call.arguments, shlex::split);
+        recorders().for_each(|other| other.see_link(&arguments));
+        spool
+            .zip(Link::of(&arguments))
+            .into_iter()
+            .for_each(|(spool, link)| spool.note_sighting(&Sighting::Link(link)));
     }
-    match (part, spool) {
-        (Part::Compiler(compiler), Some(spool)) => compile(&call, compiler, spool),
-        (Part::Cargo, Some(spool)) => list_crates(call, spool),
+    match (action, spool) {
+        (Action::Record | Action::RecordLink, Some(spool)) => compile(&call, recorder, spool),
+        (Action::List(read), Some(spool)) => list_libraries(&call, read, spool),
         _ => Err(call.command().exec()),
     }
 }
 
-fn compile(call: &Call, compiler: Compiler, spool: &Spool) -> io::Result<ExitStatus> {
+fn compile(call: &Call, recorder: &dyn Recorder, spool: &Spool) -> io::Result<ExitStatus> {
     let folder = spool.name_call();
     let replay = |unit: &str| {
         let replay = spool.orders.replay.as_ref().filter(|replay| replay.file_of(unit).is_some());
-        replay.map(|replay| replay.llvm_options(&Replay::file_in(&folder, unit))).unwrap_or_default()
+        replay.map(|_| Replay::options(&Replay::file_in(&folder, unit))).unwrap_or_default()
     };
     let setting = Setting {
         folder: &word(&folder),
@@ -95,17 +106,16 @@ fn compile(call: &Call, compiler: Compiler, spool: &Spool) -> io::Result<ExitSta
             && env::var_os("TERM").is_some_and(|name| name != "dumb")
             && env::var_os("NO_COLOR").is_none(),
         is_read: spool.orders.is_read,
+        remembered: &|key, find| spool.remembered(key, find),
     };
-    let mut plan = plan(call, compiler, spool, &setting).unwrap_or_default();
+    let mut plan = recorder.plan(call, &setting).unwrap_or_default();
     let is_noted = plan.jobs.is_empty() || spool::note(&folder, &plan.jobs).is_ok();
     if plan.steps.is_empty() || !is_noted {
         return Err(call.command().exec());
     }
     let started = folder.metadata().and_then(|folder| folder.modified()).unwrap_or(SystemTime::UNIX_EPOCH);
-    if compiler != Compiler::Gcc {
-        write_replays(call, &mut plan.jobs, spool, &setting);
-    }
-    let (status, state) = carry_out(call, &plan)?;
+    write_replays(call, &mut plan.jobs, spool, &setting);
+    let (status, state) = carry_out(call, recorder, &plan)?;
     let has_several = plan.jobs.len() > 1;
     for job in plan.jobs.iter_mut().filter(|job| job.state == State::Running) {
         let is_made =
@@ -130,7 +140,9 @@ fn compile(call: &Call, compiler: Compiler, spool: &Spool) -> io::Result<ExitSta
 /// Writes the replay file that each job's flags name. Without it the compiler fails, and the call runs untouched.
 fn write_replays(call: &Call, jobs: &mut [Job], spool: &Spool, setting: &Setting) {
     let file_of = |job: &Job| spool.orders.replay.as_ref()?.file_of(&job.unit_name(setting.root));
-    let Some(compiler) = jobs.iter().find(|job| file_of(job).is_some()).map(|job| job.compiler) else {
+    let Some(recorder) =
+        jobs.iter().find(|job| job.can_replay() && file_of(job).is_some()).map(Job::recorder)
+    else {
         return;
     };
     let folder = format!("{}/probe", setting.folder);
@@ -142,9 +154,13 @@ fn write_replays(call: &Call, jobs: &mut [Job], spool: &Spool, setting: &Setting
         is_read: true,
         ..*setting
     };
-    let probe = plan(call, compiler, spool, &probing).unwrap_or_default();
-    let _ = fs::create_dir(path(&folder));
-    let mut legalities = Legality::of_jobs(call, &probe).into_iter();
+    let probe = recorder.plan(call, &probing).unwrap_or_default();
+    let _ = fs::create_dir(path(&folder)).and_then(|()| match &probe.survey {
+        Some(survey) => Attempt::survey(call, survey),
+        None if probe.announces => Ok(()),
+        None => Attempt::make(call, &probe).map(drop),
+    });
+    let mut legalities = probe.jobs.iter().map(Legality::of);
     for job in jobs {
         let (legality, to) = (legalities.next().unwrap_or_default(), job.unit_name(setting.root));
         let to = Replay::file_in(&path(setting.folder), &to);
@@ -153,104 +169,35 @@ fn write_replays(call: &Call, jobs: &mut [Job], spool: &Spool, setting: &Setting
     let _ = fs::remove_dir_all(path(&folder));
 }
 
-/// Runs cargo, and notes the crates of its build.
-fn list_crates(call: Call, spool: &Spool) -> io::Result<ExitStatus> {
-    let Some(arguments) = cargo::listing(&call.arguments) else { return Err(call.command().exec()) };
-    let (mut command, mut crates) = (Call { arguments, ..call }.command(), Vec::new());
+/// Runs a build tool, and notes the libraries of its build.
+fn list_libraries(
+    call: &Call,
+    read: fn(&[u8]) -> Option<Option<ListedLibrary>>,
+    spool: &Spool,
+) -> io::Result<ExitStatus> {
+    let (mut command, mut crates) = (call.command(), Vec::new());
     interrupt::handle();
     let start = || command.stdout(Stdio::piped()).spawn();
     let (status, _) = interrupt::run_command(start, |child| {
         let Some(mut output) = child.stdout.take().map(BufReader::new) else { return };
         let mut line = Vec::new();
         while output.read_until(b'\n', &mut line).is_ok_and(|length| length > 0) {
-            match line.starts_with(cargo::MESSAGE) {
-                true => crates.extend(Artifact::of_message(&line)),
-                false => _ = io::stdout().write_all(&line),
+            match read(&line) {
+                Some(library) => crates.extend(library),
+                None => _ = io::stdout().write_all(&line),
             }
             line.clear();
         }
     })?;
     if status.success() {
-        spool.note_sighting(&Sighting::Crates(crates));
+        spool.note_sighting(&Sighting::Libraries(crates));
     }
     Ok(status)
 }
 
-fn plan(call: &Call, compiler: Compiler, spool: &Spool, setting: &Setting) -> io::Result<Plan> {
-    Ok(match compiler {
-        Compiler::Gcc => {
-            let mut invocation = call.invocation(shlex::split)?;
-            invocation
-                .environment
-                .extend(env::var_os(gcc::LINK).map(|link| (gcc::LINK.to_owned(), word(link))));
-            gcc::plan(&invocation, setting)
-        }
-        Compiler::Clang => {
-            let invocation = call.invocation(shlex::split)?;
-            let is_configured =
-                invocation.variable(clang::handover::VARIABLE).is_some() || has_configuration(call);
-            match clang::plan(&invocation, is_configured, setting) {
-                Some(plan) => plan,
-                None => ask_driver(call, &invocation, setting),
-            }
-        }
-        Compiler::Rustc => {
-            let lines = |text: &str| Some(text.lines().map(str::to_owned).collect());
-            let (invocation, driver) = (call.invocation(lines)?, real::rustc_in(call));
-            // Without this variable, rustup chooses by the folder.
-            let choice = invocation.variable("RUSTUP_TOOLCHAIN").unwrap_or(&invocation.directory);
-            let ask = || Toolchain::ask(|| call.beside(&driver));
-            rustc::plan(
-                &invocation,
-                &driver,
-                || spool.remembered(&format!("{driver:?} {choice}"), ask),
-                setting,
-            )
-        }
-    })
-}
-
-/// Whether clang may read options from a file of its installation.
-fn has_configuration(call: &Call) -> bool {
-    let folder = call.program.canonicalize().ok().and_then(|real| Some(real.parent()?.to_owned()));
-    let is_configuration = |file: &PathBuf| file.extension().is_some_and(|extension| extension == "cfg");
-    Path::new("/etc/clang").exists()
-        || folder
-            .and_then(|folder| listed(&folder).ok())
-            .is_some_and(|files| files.iter().any(is_configuration))
-}
-
-fn ask_driver(call: &Call, invocation: &Invocation, setting: &Setting) -> Plan {
-    // A pipe can be read only once.
-    let is_readable = !invocation.arguments.iter().any(|word| word.strip_prefix('@').is_some_and(is_stream));
-    match is_readable.then(|| list(call, &path(setting.folder))) {
-        Some(Ok(listing)) => driver::plan(invocation, &listing, setting),
-        _ => {
-            let source =
-                invocation.arguments.iter().rfind(|word| !word.starts_with('-')).map_or("", |word| word);
-            let job = Job::new(Compiler::Clang, invocation, source, setting.job_folder(0));
-            // One step that changes nothing, so that a call that fails anyway leaves no job.
-            let state = State::Missed("clang did not list its commands".to_owned());
-            Plan { steps: vec![super::plan::Step::Append(Vec::new())], ..Plan::untouched(job, state) }
-        }
-    }
-}
-
-/// The commands that clang's driver would run. Their temporary files are put in `folder`.
-pub(super) fn list(call: &Call, folder: &Path) -> io::Result<Listing> {
-    fs::create_dir(folder).and_then(|()| fs::create_dir(folder.join("cache")))?;
-    // After `--`, all is input.
-    let mut question = call.clone().with("TMPDIR", Some(folder.join("cache")));
-    let at = question.arguments.iter().position(|word| word == "--").unwrap_or(question.arguments.len());
-    question.arguments.insert(at, "-###".to_owned());
-    let answer = question.command().stdin(Stdio::null()).output()?;
-    let listing = Listing::parse(&answer.stderr).filter(|_| answer.status.success());
-    listing.ok_or_else(|| io::Error::other(String::from_utf8_lossy(&answer.stderr).trim().to_owned()))
-}
-
 /// The call's status, and what became of its jobs.
-fn carry_out(call: &Call, plan: &Plan) -> io::Result<(ExitStatus, State)> {
-    let untouched = || call.clone().with(gcc::LINK, Some("")).command().status();
+fn carry_out(call: &Call, recorder: &dyn Recorder, plan: &Plan) -> io::Result<(ExitStatus, State)> {
+    let untouched = || recorder.untouched(call).command().status();
     let cause = match Attempt::make(call, plan) {
         Ok(attempt) if attempt.status.success() => {
             let state = attempt.loss.as_ref().map_or(State::Recorded, |loss| State::Missed(loss.to_string()));
@@ -274,12 +221,4 @@ fn carry_out(call: &Call, plan: &Plan) -> io::Result<(ExitStatus, State)> {
     };
     let status = untouched()?;
     Ok((status, if status.success() { State::Missed(cause) } else { State::Failed }))
-}
-
-/// A link that rustc started is the only place where the crate's objects can be had.
-fn copy_rust_objects(words: &[String]) {
-    let Some(folder) = env::var_os(rustc::OBJECTS).map(PathBuf::from) else { return };
-    for object in words.iter().filter(|word| word.ends_with(rustc::OBJECT_ENDING)) {
-        let _ = fs::copy(path(object), folder.join(path(file_name(object))));
-    }
 }

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use crate::data::Run;
+use crate::names::symbol;
 use crate::query::diff::Both;
 use crate::query::diff::changes::{Change, SiteChange};
 use crate::query::diff::measures::Measured;
-use crate::render::{columns, words};
-use crate::run::{Run, symbol};
+use crate::render::{columns, phrases};
 
 /// So many places of new bounds checks are named.
 const NAMED_PLACES: usize = 3;
@@ -15,7 +16,7 @@ const NAMED_PLACES: usize = 3;
 pub(super) fn of_site(runs: Both<&Run>, changed: &SiteChange) -> String {
     let [Some(old), Some(new)] = &changed.sites else {
         let (run, site) = changed.latest(runs);
-        let verdict = words::verdict(run, site);
+        let verdict = phrases::verdict(run, site);
         return match (&changed.because, changed.sites[0].is_some()) {
             (Some(now), true) => format!("{now} (was {verdict})"),
             (Some(before), false) => format!("{verdict} (was {before})"),
@@ -23,25 +24,25 @@ pub(super) fn of_site(runs: Both<&Run>, changed: &SiteChange) -> String {
             (None, false) => verdict,
         };
     };
-    let (before, after) = (words::figures(runs[0], old.figures), words::figures(runs[1], new.figures));
+    let (before, after) = (phrases::figures(runs[0], old.figures), phrases::figures(runs[1], new.figures));
     let moved = after.iter().filter_map(|(key, now)| {
         let (_, was) = before.iter().find(|(other, _)| other == key).filter(|(_, was)| was != now)?;
         Some(format!("{key} {was} -> {now}"))
     });
     let moved: Vec<_> = moved.collect();
     let now = if moved.is_empty() {
-        words::verdict(runs[1], new)
+        phrases::verdict(runs[1], new)
     } else {
-        format!("{}: {}", words::reasons(runs[1], new), moved.join(", "))
+        format!("{}: {}", phrases::reasons(runs[1], new), moved.join(", "))
     };
     match (&changed.because, changed.change) {
         (Some(because), _) => format!("{now}, because {because}"),
         (None, Change::Lost) => now,
         (None, Change::Gained) if !moved.is_empty() => now,
         _ => {
-            let before = words::reasons(runs[0], old);
+            let before = phrases::reasons(runs[0], old);
             let both = (changed.change == Change::Reason)
-                .then(|| difference(&before, &words::reasons(runs[1], new)));
+                .then(|| difference(&before, &phrases::reasons(runs[1], new)));
             both.flatten().unwrap_or_else(|| format!("{now} (was {before})"))
         }
     }
@@ -67,14 +68,14 @@ pub(super) fn counts(changes: &[&SiteChange]) -> String {
         |change: &Change| if *change == Change::Reason { "with another reason" } else { change.into() };
     counts
         .iter()
-        .map(|(change, count)| format!("{} {}", words::grouped(count), word(change)))
+        .map(|(change, count)| format!("{} {}", phrases::grouped(count), word(change)))
         .collect::<Vec<_>>()
         .join(", ")
 }
 
 /// As in `100 -> 112 (+12, +12.0%)`.
 pub(super) fn movement(values: Both<Option<u64>>) -> String {
-    let [old, new] = values.map(|value| words::grouped(value.unwrap_or(0)));
+    let [old, new] = values.map(|value| phrases::grouped(value.unwrap_or(0)));
     format!(
         "{old} -> {new} ({})",
         columns::change(&values.map(|value| value.map(Into::into))).join(", ").trim_end_matches(", ")
@@ -99,13 +100,13 @@ pub(super) fn cause(Measured { cause, .. }: &Measured) -> String {
         };
         format!(
             "{} {done}",
-            words::counted(
+            phrases::counted(
                 more.unsigned_abs(),
                 &format!("{} {noun}", if more > 0 { "more" } else { "fewer" })
             )
         )
     };
-    let places = cause.places.iter().take(NAMED_PLACES).map(|at| words::position(&at.file, at.line, 0));
+    let places = cause.places.iter().take(NAMED_PLACES).map(|at| phrases::position(&at.file, at.line, 0));
     let places: Vec<_> =
         places.chain((cause.places.len() > NAMED_PLACES).then(|| "...".to_owned())).collect();
     let places = (!places.is_empty()).then(|| format!("new at {}", places.join(", ")));

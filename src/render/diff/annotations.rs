@@ -5,13 +5,14 @@ use std::ptr;
 use rustc_hash::FxHashSet;
 
 use super::{account, gate};
+use crate::data::Place;
+use crate::names::symbol;
 use crate::query::diff::Diff;
 use crate::query::diff::changes::{Change, SiteChange};
 use crate::query::diff::gate::Breach;
 use crate::query::diff::measures::Measured;
 use crate::query::measure::{BYTES, STACK};
 use crate::render::annotations::{Annotation, Level};
-use crate::run::{Place, symbol};
 
 /// Without `lists_all`, only the sites that were lost or gained, and whatever fails a gate.
 pub(crate) fn of(diff: &Diff, breaches: &[Breach], lists_all: bool) -> Vec<Annotation> {

@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::account;
 use crate::Count;
+use crate::data::SiteId;
 use crate::query::diff::Diff;
 use crate::query::diff::changes::SiteChange;
 use crate::query::diff::measures::Measured;
@@ -15,8 +16,7 @@ use crate::render::distributions::RawDistribution;
 use crate::render::labels::{Labelled, fields};
 use crate::render::page::{Cell, Page, Sheet};
 use crate::render::sites::RawSite;
-use crate::render::{columns, json, words};
-use crate::run::SiteId;
+use crate::render::{columns, json, phrases};
 
 #[derive(Serialize)]
 struct Whole<'d> {
@@ -119,7 +119,7 @@ pub(crate) fn csv_page(diff: &Diff, of_sites: bool, limit: usize) -> Page {
         let verdicts = [0, 1].map(|side| {
             changed.sites[side]
                 .as_ref()
-                .map(|site| words::verdict(&diff.runs[side], site))
+                .map(|site| phrases::verdict(&diff.runs[side], site))
                 .unwrap_or_default()
         });
         let last = [Cell::plain(site.id), Cell::number(site.share)];

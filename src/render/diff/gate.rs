@@ -1,11 +1,11 @@
 //! What failed a gate, a line each.
 
 use super::account;
+use crate::data::Run;
 use crate::query::diff::Both;
 use crate::query::diff::changes::SiteChange;
 use crate::query::diff::gate::{Breach, Condition};
-use crate::render::{columns, words};
-use crate::run::Run;
+use crate::render::{columns, phrases};
 
 /// So many sites or measures are named for one condition.
 const NAMED: usize = 10;
@@ -13,7 +13,7 @@ const NAMED: usize = 10;
 pub(crate) fn evidence(runs: Both<&Run>, breach: &Breach) -> Vec<String> {
     let of_site = |changed: &&SiteChange| {
         let (run, site) = changed.latest(runs);
-        let (place, subject) = (words::line(run, site.key.at), words::subject(run, &site.key));
+        let (place, subject) = (phrases::line(run, site.key.at), phrases::subject(run, &site.key));
         format!("{place}: {subject}: {} (id {})", account::of_site(runs, changed), site.id)
     };
     match breach {

@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::account;
+use crate::data::Run;
 use crate::query::diff::Both;
 use crate::query::diff::changes::{Change, SiteChange, SiteDiff, reason};
 use crate::query::names::Renames;
-use crate::render::words::{counted, grouped};
-use crate::run::Run;
+use crate::render::phrases::{counted, grouped};
 
 /// Up to this many lesser changes of one sort are listed like flips.
 const FEW: usize = 3;

@@ -1,11 +1,11 @@
 //! The tables of measures that differ, and of where time moved.
 
 use super::account;
+use crate::names::symbol;
 use crate::query::diff::measures::{Measured, Measures};
 use crate::query::measure::BYTES;
 use crate::render::page::{Cell, Page, Sheet};
-use crate::render::{columns, words};
-use crate::run::symbol;
+use crate::render::{columns, phrases};
 
 /// A smaller change in a share of time is noise.
 const LEAST_MOVE: f32 = 0.001;
@@ -21,7 +21,7 @@ pub(super) fn add_measures(page: &mut Page, measures: &Measures, rows: usize) {
         format!(
             "the largest {} of {}; --limit 0 shows all",
             sheet.rows.len(),
-            words::counted(each.len(), "changed measure")
+            phrases::counted(each.len(), "changed measure")
         )
     });
     page.sheet(sheet.without_empty_columns());
@@ -31,9 +31,9 @@ pub(super) fn add_measures(page: &mut Page, measures: &Measures, rows: usize) {
 fn row(it: &Measured) -> impl Iterator<Item = Cell> {
     let names = [
         symbol::short(it.function.as_deref().unwrap_or_default()),
-        words::position(&it.at.file, it.at.line, 0),
+        phrases::position(&it.at.file, it.at.line, 0),
     ];
-    let values = it.values.map(|value| value.map_or("-".to_owned(), words::grouped));
+    let values = it.values.map(|value| value.map_or("-".to_owned(), phrases::grouped));
     let figures = values.into_iter().chain(columns::change(&it.values.map(|value| value.map(Into::into))));
     let cause = it.waiver.as_ref().map_or_else(|| account::cause(it), |because| format!("waived: {because}"));
     let start = [Cell::plain(it.name)].into_iter().chain(names.map(Cell::code));
@@ -45,7 +45,8 @@ pub(super) fn time_sheet(measures: &Measures, rows: usize) -> Sheet {
     for (function, [old, new]) in
         measures.time.iter().filter(|(_, [old, new])| (old - new).abs() >= LEAST_MOVE).take(rows)
     {
-        let figures = [words::percent(*old), words::percent(*new), format!("{:+.1}", 100.0 * (new - old))];
+        let figures =
+            [phrases::percent(*old), phrases::percent(*new), format!("{:+.1}", 100.0 * (new - old))];
         sheet.push(
             [Cell::code(symbol::short(function))]
                 .into_iter()

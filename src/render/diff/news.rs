@@ -4,7 +4,7 @@ use super::{account, lesser, measures, rows};
 use crate::query::diff::Diff;
 use crate::query::diff::changes::{Change, SiteDiff};
 use crate::render::page::Page;
-use crate::render::words::{self, counted, grouped};
+use crate::render::phrases::{self, counted, grouped};
 use crate::render::{columns, distributions};
 
 pub(crate) struct Layout {
@@ -66,7 +66,7 @@ fn add_sites(page: &mut Page, diff: &Diff, sites: &SiteDiff, layout: &Layout) {
         (rows::by_cause(diff.runs(), &listed), others)
     };
     page.sheet(rows::sheet(diff.runs(), &rows::fairly(&causes, layout.site_rows)));
-    let cut = words::cut(causes.len(), layout.site_rows, "changed site");
+    let cut = phrases::cut(causes.len(), layout.site_rows, "changed site");
     page.text(
         cut.into_iter()
             .chain(lesser::summary(diff.runs(), &others))
@@ -84,5 +84,5 @@ fn add_counters(page: &mut Page, diff: &Diff, rows: usize) {
         .map(|(outcome, counts)| format!("{outcome} {}", columns::change(counts)[0]));
     let totals = totals.reduce(|a, b| format!("{a}, {b}")).map(|totals| format!("total change: {totals}"));
     let none = (changed == 0 && diff.sites.is_some()).then(|| "no counter changed".to_owned());
-    page.text([none, totals, words::cut(changed, rows, "changed row")].into_iter().flatten());
+    page.text([none, totals, phrases::cut(changed, rows, "changed row")].into_iter().flatten());
 }

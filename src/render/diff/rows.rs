@@ -3,11 +3,11 @@
 use indexmap::IndexMap;
 
 use super::account;
+use crate::data::Run;
 use crate::query::diff::Both;
 use crate::query::diff::changes::{Change, SiteChange};
 use crate::render::page::{Cell, Sheet, Style};
-use crate::render::words;
-use crate::run::Run;
+use crate::render::phrases;
 
 /// Changes of one sort at one place, the one that matters most first.
 pub(super) type Copies<'d> = Vec<&'d SiteChange>;
@@ -55,11 +55,11 @@ pub(super) fn sheet(runs: Both<&Run>, causes: &[&Copies]) -> Sheet {
                 changed.change.to_string().to_uppercase() + if changed.is_ambiguous { "?" } else { "" },
             ),
             Cell::plain(run[site.kind()].topic()),
-            Cell::code(words::subject(run, &site.key)),
-            Cell::code(words::line(run, site.key.at)),
-            Cell::number((copies.len() > 1).then(|| words::grouped(copies.len()))),
-            Cell::number(changed.share().map(words::share)),
-            Cell::number(changed.hotness().map(words::grouped)),
+            Cell::code(phrases::subject(run, &site.key)),
+            Cell::code(phrases::line(run, site.key.at)),
+            Cell::number((copies.len() > 1).then(|| phrases::grouped(copies.len()))),
+            Cell::number(changed.share().map(phrases::share)),
+            Cell::number(changed.hotness().map(phrases::grouped)),
             Cell::plain(account::of_site(runs, changed) + &waiver),
             Cell::code(site.id),
         ]);

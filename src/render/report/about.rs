@@ -6,8 +6,8 @@ use indexmap::IndexSet;
 use serde::Serialize;
 
 use crate::Distribution;
+use crate::data::Run;
 use crate::query::distributions::Distributions;
-use crate::run::Run;
 
 #[derive(Serialize)]
 pub(super) struct Side<'r> {
@@ -68,7 +68,7 @@ impl<'r> Side<'r> {
             .units
             .iter()
             .map(|(origin, unit)| UnitEntry { name: &unit.name, compiler: run[*origin].label() });
-        let label = crate::run::symbol::base_name(name.trim_end_matches('/')).to_owned();
+        let label = crate::names::symbol::base_name(name.trim_end_matches('/')).to_owned();
         Self { name, label, compilers: labels.iter().map(compiler).collect(), units: units.collect() }
     }
 }

@@ -5,9 +5,9 @@ use serde::Serialize;
 use super::blocks::is_default;
 use super::files::At;
 use super::tables::Tables;
+use crate::data::function::Text;
+use crate::data::{Function, Place, UnitId};
 use crate::query::diff::measures::Measured;
-use crate::run::function::Text;
-use crate::run::{Function, Place, UnitId};
 
 #[derive(Serialize)]
 pub(super) struct BodyEntry {

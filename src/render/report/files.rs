@@ -7,8 +7,8 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::Serialize;
 
 use super::blocks::{Blocks, is_default};
-use crate::query::view::is_foreign;
-use crate::run::{Place, Run, UnitId};
+use crate::data::{Place, Run, UnitId};
+use crate::names::path::is_foreign;
 use crate::store::SourceFiles;
 
 /// A place as the page holds it: the file's number, the line and the column.

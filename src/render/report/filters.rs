@@ -1,6 +1,7 @@
 //! The filter in the words of the command line, so that a reader knows what the page was cut down to.
 
-use crate::run::{Filter, Pattern};
+use crate::data::Filter;
+use crate::names::Pattern;
 
 pub(super) fn described(filter: &Filter) -> Vec<String> {
     let taken = terms(filter).into_iter().map(|(key, value)| format!("--{key} {value}"));

@@ -4,10 +4,10 @@ use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::Serialize;
 
+use crate::data::{Family, KindId, Role, Run};
 use crate::query::catalog;
 use crate::query::group::{Groups, Labels};
 use crate::query::names::Renames;
-use crate::run::{Family, KindId, Role, Run};
 use crate::{Count, CountError, Outcome};
 
 /// The compiler where a run has several, the family, the pass, the present name, and the outcome.

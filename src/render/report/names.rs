@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
 use serde::Serialize;
 
-use crate::run::symbol;
+use crate::names::symbol;
 
 pub(super) struct Texts(IndexSet<String, FxBuildHasher>);
 

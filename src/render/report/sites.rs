@@ -6,15 +6,16 @@ use serde::Serialize;
 use super::blocks::is_default;
 use super::files::At;
 use super::tables::Tables;
+use crate::data::{Row, Run, Site, SiteId};
+use crate::names::symbol;
 use crate::query::diff::changes::SiteChange;
 use crate::query::near_misses::Miss;
 use crate::query::report::Contents;
 use crate::query::view::View;
 use crate::query::why;
 use crate::render::decisions::LOWER_BOUND;
+use crate::render::phrases;
 use crate::render::why::advice;
-use crate::render::words;
-use crate::run::{Row, Run, Site, SiteId, symbol};
 
 #[derive(Default, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -150,7 +151,7 @@ impl<'r> Tables<'r> {
 
     fn verdict(&mut self, run: &'r Run, site: &Site, is_old: bool) -> Verdict {
         let figures: Vec<_> =
-            words::figures(run, site.figures).iter().map(|(key, value)| format!("{key} {value}")).collect();
+            phrases::figures(run, site.figures).iter().map(|(key, value)| format!("{key} {value}")).collect();
         let is_lower_bound = Miss::of(run, site).is_some_and(|miss| miss.is_lower_bound);
         Verdict {
             at: self.files.at((!is_old).then_some(site.unit), run.strings.place(site.key.at)),
@@ -195,11 +196,11 @@ impl<'r> Tables<'r> {
         let notes = [
             strings.find(row.args, "instruction").map(Into::into),
             run[row.unit].link_time.then(|| "at link time".to_owned()),
-            (emissions > 1).then(|| words::counted(emissions, "time")),
+            (emissions > 1).then(|| phrases::counted(emissions, "time")),
         ];
         Attempt {
             kind: self.kinds.number(false, row.kind),
-            message: words::message(run, row),
+            message: phrases::message(run, row),
             notes: placeless.into_iter().map(|(label, _)| label).chain(notes.into_iter().flatten()).collect(),
             places: places
                 .map(|(label, at)| (label, self.files.at(Some(site.unit), strings.place(at))))

@@ -1,0 +1,29 @@
+//! clang. Its records are LLVM's.
+
+#[cfg(unix)]
+pub(super) mod recording;
+
+use super::compiler::Compiler;
+use super::llvm::{self, Llvm};
+use crate::data::{Family, Origin};
+
+pub(super) struct Clang;
+
+impl Compiler for Clang {
+    fn name(&self) -> &'static str {
+        "clang"
+    }
+
+    fn family(&self) -> Family {
+        llvm::FAMILY
+    }
+
+    #[cfg(unix)]
+    fn recorder(&self) -> Option<&'static dyn super::calls::recorder::Recorder> {
+        Some(&recording::ClangRecorder)
+    }
+
+    fn whole_cost_flags(&self, origin: &Origin) -> Option<&'static [&'static str]> {
+        Llvm.whole_cost_flags(origin)
+    }
+}

@@ -1,0 +1,51 @@
+//! GCC.
+
+mod opt_info;
+#[cfg(unix)]
+pub(super) mod recording;
+mod records;
+
+use once_cell::sync::Lazy;
+
+use super::compiler::Compiler;
+use super::reading::input::Reader;
+use super::reading::log::LogFormat;
+use super::vocabulary::Vocabulary;
+use crate::data::Family;
+
+pub(crate) const FAMILY: Family = Family("gcc");
+
+pub(super) struct Gcc;
+
+impl Compiler for Gcc {
+    fn name(&self) -> &'static str {
+        "gcc"
+    }
+
+    fn family(&self) -> Family {
+        FAMILY
+    }
+
+    fn title(&self) -> &'static str {
+        "GCC"
+    }
+
+    fn vocabulary(&self) -> &'static Vocabulary {
+        static VOCABULARY: Lazy<Vocabulary> =
+            Lazy::new(|| Vocabulary::parse(include_str!("vocabulary.yaml")));
+        &VOCABULARY
+    }
+
+    fn readers(&self) -> &'static [&'static Reader] {
+        &[&records::READER]
+    }
+
+    fn log_formats(&self) -> Vec<Box<dyn LogFormat>> {
+        vec![Box::<opt_info::OptInfo>::default()]
+    }
+
+    #[cfg(unix)]
+    fn recorder(&self) -> Option<&'static dyn super::calls::recorder::Recorder> {
+        Some(&recording::GccRecorder)
+    }
+}

@@ -1,0 +1,279 @@
+//! The one filter that all views share.
+
+use std::cell::RefCell;
+use std::ops::RangeInclusive;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::function::Function;
+use super::ids::{KindId, UnitId};
+use super::origin::Origin;
+use super::row::Row;
+use super::site::{Share, Site, SiteId};
+use super::strings::{Place, Sym};
+use super::table::Run;
+use crate::Outcome;
+use crate::names::pattern::Pattern;
+use crate::names::symbol;
+
+/// Every field that is set must match. Within a field, any one value may.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Filter {
+    pub(crate) origins: Vec<Pattern>,
+    pub(crate) passes: Vec<String>,
+    pub(crate) kinds: Vec<String>,
+    pub(crate) categories: Vec<String>,
+    pub(crate) outcomes: Vec<Outcome>,
+    pub(crate) units: Vec<Pattern>,
+    pub(crate) crates: Vec<Pattern>,
+    pub(crate) functions: Vec<Pattern>,
+    pub(crate) callees: Vec<Pattern>,
+    pub(crate) files: Vec<Pattern>,
+    pub(crate) line: Option<u32>,
+    /// The lines that a change touches.
+    pub(crate) touched: Option<Touched>,
+    pub(crate) min_hotness: Option<u64>,
+    /// These two pick among sites, and take every decision.
+    pub(crate) min_share: Option<f32>,
+    pub(crate) id: Option<SiteId>,
+    /// None of these may match.
+    pub(crate) excluded: Vec<Filter>,
+}
+
+/// By a file's path from the repository's root.
+pub(crate) type Touched = FxHashMap<String, Vec<RangeInclusive<u32>>>;
+
+/// The forms of the symbols of one run, which several matchers may share: demangling is slow.
+pub(crate) type Spellings = Rc<RefCell<FxHashMap<Sym, [String; 2]>>>;
+
+/// A filter at work on one run. It judges each kind, unit and name once.
+pub(crate) struct Matcher<'f> {
+    filter: &'f Filter,
+    /// By kind, without and with regard to its outcome.
+    kinds: Vec<[bool; 2]>,
+    units: FxHashMap<UnitId, bool>,
+    names: FxHashMap<(Field, Sym), bool>,
+    spellings: Spellings,
+    excluded: Vec<Matcher<'f>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Field {
+    Crate,
+    Function,
+    Callee,
+    File,
+}
+
+impl Filter {
+    /// Whether it asks for something that only a decision has, and a bare counter lacks.
+    pub(crate) fn needs_rows(&self) -> bool {
+        self.picks_decisions() || self.excluded.iter().any(Self::picks_decisions)
+    }
+
+    fn picks_decisions(&self) -> bool {
+        let lists = [&self.units, &self.crates, &self.functions, &self.callees, &self.files];
+        lists.iter().any(|list| !list.is_empty())
+            || self.line.is_some()
+            || self.touched.is_some()
+            || self.min_hotness.is_some()
+    }
+
+    /// Whether some decision of this kind may match.
+    pub(crate) fn takes_kind(&self, run: &Run, kind: KindId) -> bool {
+        let excludes =
+            |other: &Self| !other.needs_rows() && other.id.is_none() && other.takes_kind(run, kind);
+        self.names_kind(run, kind)
+            && self.takes_outcome(run[kind].outcome)
+            && !self.excluded.iter().any(excludes)
+    }
+
+    /// Whether the filters on passes and kinds take a timer or histogram.
+    pub(crate) fn takes_name(&self, pass: &str, kind: &str) -> bool {
+        self.categories.is_empty()
+            && !self.picks_decisions()
+            && self.takes_outcome(Outcome::Note)
+            && is_among(&self.passes, [pass])
+            && is_among(&self.kinds, [kind])
+            && !self.excluded.iter().any(|other| other.origins.is_empty() && other.takes_name(pass, kind))
+    }
+
+    /// Filters on kinds say nothing about a function.
+    pub(crate) fn takes_function(&self, run: &Run, function: &Function) -> bool {
+        let is_named = |pattern: &Pattern, symbol: &str| is_symbol(pattern, symbol, &spellings(symbol));
+        let callees = || function.body.calls.iter().filter_map(|call| call.callee.as_deref());
+        let origin = &run[run.units[function.unit.index()].0];
+        let is_about_functions = |other: &&Self| other.needs_rows() || !other.origins.is_empty();
+        let mut lines = (function.body.spans.iter().map(|span| function.body.place_of(span)))
+            .chain(function.body.inlined.iter().map(|call| call.at.borrowed()));
+        self.takes_origin(origin)
+            && any(&self.units, |name| name.is_path(&run[function.unit].name))
+            && any(&self.crates, |name| is_crate(name, &function.symbol))
+            && any(&self.functions, |name| is_named(name, &function.symbol))
+            && any(&self.callees, |name| callees().any(|callee| is_named(name, callee)))
+            && any(&self.files, |name| name.is_path(&function.at.file))
+            && (self.touched.is_none() || lines.any(|at| self.touches(at.file, at.line)))
+            && !self
+                .excluded
+                .iter()
+                .filter(is_about_functions)
+                .any(|other| other.takes_function(run, function))
+    }
+
+    pub(crate) fn takes_origin(&self, origin: &Origin) -> bool {
+        any(&self.origins, |name| name.is_name(&origin.compiler) || name.is_name(&origin.label()))
+    }
+
+    /// What the profile did not see has no share.
+    pub(crate) fn takes_share(&self, share: Option<Share>) -> bool {
+        self.min_share.is_none_or(|least| share.map_or(0.0, |share| share.part) >= least)
+    }
+
+    pub(crate) fn on(&self, run: &Run) -> Matcher<'_> {
+        self.sharing(run, &Spellings::default())
+    }
+
+    pub(crate) fn sharing(&self, run: &Run, spellings: &Spellings) -> Matcher<'_> {
+        let judge = |(id, kind): (KindId, &super::kind::Kind)| {
+            let is_named = self.names_kind(run, id);
+            [is_named, is_named && self.takes_outcome(kind.outcome)]
+        };
+        Matcher {
+            filter: self,
+            kinds: run.kinds().map(judge).collect(),
+            units: FxHashMap::default(),
+            names: FxHashMap::default(),
+            spellings: spellings.clone(),
+            excluded: self.excluded.iter().map(|other| other.sharing(run, spellings)).collect(),
+        }
+    }
+
+    fn names_kind(&self, run: &Run, id: KindId) -> bool {
+        let (kind, origin) = (&run[id], run.origin_of(id));
+        let former_names = kind.former_names.iter().map(String::as_str);
+        self.takes_origin(origin)
+            && is_among(&self.passes, [&*kind.pass, kind.topic()])
+            && is_among(&self.categories, [kind.category_name()])
+            && (self.kinds.is_empty()
+                || is_among(&self.kinds, former_names.chain([&*kind.name, &kind.full_name()])))
+    }
+
+    fn takes_outcome(&self, outcome: Outcome) -> bool {
+        any(&self.outcomes, |&wanted| wanted == outcome)
+    }
+
+    fn touches(&self, file: &str, line: u32) -> bool {
+        let is_in = |ranges: &Vec<RangeInclusive<u32>>| ranges.iter().any(|range| range.contains(&line));
+        // Imported records name a file as the compiler was given it, which may be from any folder.
+        let is_tail =
+            |long: &str, short: &str| long.strip_suffix(short).is_some_and(|rest| rest.ends_with('/'));
+        self.touched.as_ref().is_none_or(|files| match files.get(file) {
+            Some(ranges) => is_in(ranges),
+            None => files
+                .iter()
+                .any(|(path, ranges)| is_in(ranges) && (is_tail(file, path) || is_tail(path, file))),
+        })
+    }
+}
+
+impl Matcher<'_> {
+    pub(crate) fn takes(&mut self, run: &Run, row: &Row) -> bool {
+        self.kinds[row.kind.index()][1]
+            && self.takes_names(run, row.unit, [row.function, row.callee], row.hotness)
+            && [row.at, row.site.at].iter().any(|&place| self.takes_place(run, place))
+            && !self.excluded.iter_mut().any(|other| other.filter.id.is_none() && other.takes(run, row))
+    }
+
+    /// By any reason that stands, and by what became of it. A line also finds the loop whose reason is there.
+    pub(crate) fn takes_site(&mut self, run: &Run, site: &Site) -> bool {
+        let mut places = [site.key.at].into_iter().chain(site.history.iter().map(|(row, _)| row.at));
+        site.reasons.iter().any(|kind| self.kinds[kind.index()][0])
+            && self.filter.takes_outcome(site.outcome())
+            && self.filter.id.is_none_or(|id| id == site.id)
+            && self.filter.takes_share(site.share)
+            && self.takes_names(run, site.unit, [site.key.function, site.key.callee], site.hotness)
+            && places.any(|place| self.takes_place(run, place))
+            && !self.excluded.iter_mut().any(|other| other.takes_site(run, site))
+    }
+
+    fn takes_names(
+        &mut self,
+        run: &Run,
+        unit: UnitId,
+        [function, callee]: [Sym; 2],
+        hotness: Option<u64>,
+    ) -> bool {
+        let filter = self.filter;
+        let is_in_unit = || filter.units.iter().any(|name| name.is_path(&run[unit].name));
+        (filter.units.is_empty() || *self.units.entry(unit).or_insert_with(is_in_unit))
+            && filter.min_hotness.is_none_or(|least| hotness.is_some_and(|hotness| hotness >= least))
+            && self.named(run, Field::Function, &filter.functions, function)
+            && self.named(run, Field::Callee, &filter.callees, callee)
+            && self.named(run, Field::Crate, &filter.crates, function)
+    }
+
+    fn takes_place(&mut self, run: &Run, place: Place) -> bool {
+        self.filter.line.is_none_or(|line| line == place.line)
+            && self.named(run, Field::File, &self.filter.files, place.file)
+            && self.filter.touches(&run.strings[place.file], place.line)
+    }
+
+    fn named(&mut self, run: &Run, field: Field, patterns: &[Pattern], sym: Sym) -> bool {
+        let judge = || {
+            let Some(text) = run.strings.get(sym) else { return false };
+            patterns.iter().any(|pattern| match field {
+                Field::File => pattern.is_path(text),
+                Field::Crate => is_crate(pattern, text),
+                _ => is_symbol(
+                    pattern,
+                    text,
+                    self.spellings.borrow_mut().entry(sym).or_insert_with(|| spellings(text)),
+                ),
+            })
+        };
+        patterns.is_empty() || *self.names.entry((field, sym)).or_insert_with(judge)
+    }
+}
+
+fn any<T>(wanted: &[T], test: impl Fn(&T) -> bool) -> bool {
+    wanted.is_empty() || wanted.iter().any(test)
+}
+
+fn is_among<'n>(wanted: &[String], names: impl IntoIterator<Item = &'n str>) -> bool {
+    wanted.is_empty()
+        || names.into_iter().any(|name| wanted.iter().any(|word| word.eq_ignore_ascii_case(name)))
+}
+
+fn spellings(symbol: &str) -> [String; 2] {
+    [symbol::readable(symbol::original(symbol)).into_owned(), symbol::bare(symbol)]
+}
+
+/// The symbol itself, or the end of its source name: `area` matches `geo::area<int>(int)` and its clones.
+fn is_symbol(pattern: &Pattern, symbol: &str, spellings: &[String; 2]) -> bool {
+    pattern.is_name(symbol) || spellings.iter().any(|name| pattern.is_name(name))
+}
+
+/// Cargo's `serde-json` is rustc's `serde_json`.
+fn is_crate(pattern: &Pattern, symbol: &str) -> bool {
+    symbol::crate_of(symbol)
+        .is_some_and(|name| pattern.is_name(&name) || pattern.is_name(&name.replace('_', "-")))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn finds(text: &str, symbol: &str) -> bool {
+        is_symbol(&text.parse().unwrap(), symbol, &spellings(symbol))
+    }
+
+    #[test]
+    fn a_function_is_found_by_its_source_name() {
+        for symbol in ["area", "area.isra.0", "_ZN3geo4areaEii", "_Z4areaIiEvT_", "int geo::area(int, int)"] {
+            assert!(finds("area", symbol), "{symbol}");
+        }
+        assert!(finds("geo::a*", "_ZN3geo4areaEii"));
+        assert!(!finds("area", "subarea") && !finds("geo", "_ZN3geo4areaEii"));
+    }
+}
