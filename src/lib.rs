@@ -46,8 +46,6 @@ mod names;
 pub mod passes;
 #[cfg(feature = "cli")]
 mod profile;
-#[cfg(feature = "cli")]
-mod query;
 #[cfg(all(feature = "cli", unix))]
 mod record;
 mod registry;

@@ -147,14 +147,14 @@ fn imports_go_one_way() {
     assert!(faults.is_empty(), "{faults:#?}");
     let module = |path: &str| path.split("::").map(str::to_owned).collect::<Module>();
     assert!(
-        imports[&module("sites::fold")].contains(&module("data::table")),
+        imports[&module("sites::builder")].contains(&module("data::batch")),
         "a name that is passed on is followed"
     );
 }
 
 #[test]
 fn the_core_touches_no_file_and_starts_no_program() {
-    let pure = ["registry", "data", "passes", "sites", "query", "model", "render"];
+    let pure = ["registry", "data", "passes", "sites", "model", "render"];
     let is_pure = |module: &Module| {
         pure.contains(&&*module[0]) && !module.iter().any(|part| part == "dump" || part == "drive")
     };

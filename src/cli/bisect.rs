@@ -86,7 +86,7 @@ impl Args {
     }
 
     fn print(&self, found: &Bisection) -> anyhow::Result<()> {
-        output::print(|out| render::bisect::write(found, self.format, out))
+        output::show(self.format, found).map(drop)
     }
 }
 

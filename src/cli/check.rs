@@ -6,9 +6,9 @@ use super::exit::Exit;
 use super::flags::{Limit, SOURCE_HELP, one_of};
 use super::output;
 use super::sources::Reading;
-use crate::data::FileError;
-use crate::query::{names, rules};
-use crate::render::{self, Format};
+use crate::model::{Histories, rules};
+use crate::render::Format;
+use crate::render::check::Checked;
 
 const USUAL_SITES: usize = 10;
 
@@ -37,15 +37,11 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self) -> anyhow::Result<Exit> {
-        let rules = rules::parse(&self.rules, &crate::compilers::reading::read_argument(&self.rules)?)?;
-        let source =
-            self.reading.open(&self.sources, rules::needs(&rules, self.format == Format::Json), None)?;
-        for rule in &rules {
-            let misspelt = |cause| FileError::new(&self.rules, format!("{}: {cause}", rule.name));
-            names::check(&rule.filter, &[&source.summary]).map_err(misspelt)?;
-        }
-        let judged = rules::judge(&source, &rules, self.limit.rows(self.format, USUAL_SITES))?;
-        output::print(|out| render::check::write(&judged, self.format, out))?;
-        Ok(Exit::of_gate(!judged.run.incomplete && judged.findings.iter().all(|finding| finding.holds)))
+        let (run, has_histories) = (self.reading.open(&self.sources, None), self.format == Format::Json);
+        let judged =
+            rules::judge(&run, &self.rules, has_histories, self.limit.rows(self.format, USUAL_SITES))?;
+        let (holds, histories) =
+            (judged.holds(), if has_histories { judged.histories(&run)? } else { Histories::default() });
+        output::show(self.format, &Checked(judged, histories)).map(|_| Exit::of_gate(holds))
     }
 }

@@ -10,13 +10,12 @@ use super::exit::Exit;
 use super::flags::{FORMATS_WITH_ANNOTATIONS, Filters, Limit, one_of};
 use super::output;
 use super::sources::Reading;
-use crate::data::Detail;
-use crate::query::diff::gate::{self, Condition};
-use crate::query::diff::{self, Diff, waivers};
-use crate::query::group::Key;
-use crate::query::names;
-use crate::render::diff::Layout;
+use crate::model::diff::gate::{self, Condition};
+use crate::model::diff::{self, Diff, waivers};
+use crate::model::group::Key;
+use crate::render::diff::{Layout, Shown};
 use crate::render::{self, Format};
+use crate::store::Question;
 
 const USUAL_COUNTERS: usize = 8;
 const USUAL_MEASURES: usize = 5;
@@ -41,7 +40,8 @@ pub(super) struct Args {
     /// Let the gate pass these sites: `waivers: [{site: ID, because: TEXT}]`
     #[arg(long, value_name = "YAML")]
     waivers: Option<PathBuf>,
-    /// Sort by share of time, from perf.data or callgrind's output. Once is of NEW; twice is of OLD and of NEW
+    /// Sort by share of time, from perf.data or callgrind's output. Give it once to profile NEW, or twice:
+    /// first for OLD, then for NEW
     #[arg(long, value_name = "FILE")]
     profile: Vec<PathBuf>,
     /// Group the counts by these keys
@@ -74,36 +74,27 @@ impl Args {
         let view = self.filters.view(self.format, !self.profile.is_empty())?;
         let read = |path: &PathBuf| waivers::parse(path, &crate::compilers::reading::read_argument(path)?);
         let waivers = self.waivers.as_ref().map(read).transpose()?.unwrap_or_default();
-        let needs = diff::needs(
-            &view,
-            &self.by,
-            if self.format == Format::Json { Detail::History } else { Detail::Identity },
-        );
-        let mut profiles = self.profile.iter().rev().map(PathBuf::as_path);
-        let (of_new, of_old) = (profiles.next(), profiles.next());
-        let old = self.reading.open(slice::from_ref(&self.old), needs, of_old)?;
-        let sources = [&old, &self.reading.open(slice::from_ref(&self.new), needs, of_new)?];
-        names::check(&view.filter, &sources.map(|source| &source.summary))?;
+        let mut profiles = self.profile.iter().rev();
+        let [new, old] =
+            [&self.new, &self.old].map(|path| self.reading.open(slice::from_ref(path), profiles.next()));
+        let histories = (self.format == Format::Json).then(|| Question::Histories(view.site_roles()));
+        let sources = diff::open([&old, &new], &view, &self.by, [histories.as_slice(); 2])?;
 
         let mut diff = diff::diff(sources, &view, &self.by)?;
         waivers::apply(&waivers, &mut diff);
         output::warn(&diff.warnings);
         diff.counters.keep_changes(self.min_change, self.min_percent);
         let breaches = gate::judge(&self.fail_on, &diff, sources, &view.filter)?;
-        let failures: Vec<_> =
-            breaches.iter().flat_map(|breach| render::diff::gate::evidence(diff.runs(), breach)).collect();
-        let layout = self.layout(&diff, &failures);
-        output::print(|out| match self.format {
-            Format::Json => render::diff::data::write_json(&diff, &failures, layout.site_rows, out),
-            Format::Csv => {
-                render::diff::data::csv_page(&diff, self.sites, layout.site_rows).write(Format::Csv, out)
-            }
-            format if format.is_annotations() => {
-                let all = render::diff::annotations::of(&diff, &breaches, layout.lists_all);
-                format.annotate(&all[..all.len().min(layout.site_rows)], out)
-            }
-            format => render::diff::page(&diff, &layout).write_as_comment(format, out),
-        })?;
+        let failures: Vec<_> = breaches.iter().flat_map(render::diff::gate::evidence).collect();
+        let shown = Shown {
+            diff: &diff,
+            histories: histories.map_or_else(|| Ok(Default::default()), |_| diff.histories(sources))?,
+            breaches: &breaches,
+            failures: &failures,
+            layout: self.layout(&diff, &failures),
+            is_of_sites: self.sites,
+        };
+        output::show(self.format, &shown)?;
         failures.iter().for_each(|line| output::say(format_args!("gate failed: {line}")));
         Ok(Exit::of_gate(failures.is_empty()))
     }

@@ -10,9 +10,9 @@ use strum::VariantArray;
 use crate::Outcome;
 use crate::compilers::reading;
 use crate::data::{Filter, Touched};
+use crate::model::view::View;
+use crate::model::{spelling, written};
 use crate::names::Pattern;
-use crate::query::view::View;
-use crate::query::{names, written};
 use crate::render::Format;
 
 pub(super) const SOURCE_HELP: &str =
@@ -114,7 +114,7 @@ impl Filters {
                 .collect::<Result<_, _>>()?,
             ..Filter::default()
         };
-        names::add_renamed(&mut filter);
+        spelling::add_renamed(&mut filter);
         let everything = self.all || !format.is_for_people();
         Ok(View { with_system: everything || !self.file.is_empty(), everything, filter })
     }

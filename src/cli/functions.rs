@@ -6,8 +6,8 @@ use super::exit::Exit;
 use super::flags::{FORMATS, Filters, Limit, one_of};
 use super::output;
 use super::sources::{Profile, Reading};
-use crate::query::functions;
-use crate::render::{self, Format};
+use crate::model::functions;
+use crate::render::Format;
 
 const USUAL_ROWS: usize = 50;
 
@@ -37,8 +37,7 @@ pub(super) struct Args {
 impl Args {
     pub(super) fn run(self) -> anyhow::Result<Exit> {
         let view = self.filters.view(self.format, self.profile.path.is_some())?;
-        let source = self.reading.open(&self.sources, functions::needs(), self.profile.path.as_deref())?;
-        let listing = functions::list(&source, &view, self.limit.rows(self.format, USUAL_ROWS))?;
-        output::print(|out| render::functions::write(&listing, self.format, out)).map(|()| Exit::Done)
+        let run = self.reading.open(&self.sources, self.profile.path.as_ref());
+        output::show(self.format, &functions::list(&run, &view, self.limit.rows(self.format, USUAL_ROWS))?)
     }
 }

@@ -7,7 +7,7 @@ use super::flags::SOURCE_HELP;
 use super::output;
 use super::sources::{self, Reading};
 use crate::Merge;
-use crate::data::Run;
+use crate::data::Catalog;
 use crate::render::counted;
 use crate::store::Writer;
 
@@ -26,7 +26,7 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self) -> anyhow::Result<Exit> {
-        let vet = |run: &Run| self.reading.vet(&self.sources, run);
+        let vet = |run: &Catalog| self.reading.vet(&self.sources, run).map_err(anyhow::Error::msg);
         let run = Writer::import(&self.sources, &self.output, &sources::progress(), vet)?;
         output::say(stored(&run, &self.output));
         Ok(Exit::Done)
@@ -34,10 +34,10 @@ impl Args {
 }
 
 /// The closing line of a command that wrote `run` to `path`.
-pub(super) fn stored(run: &Run, path: &Path) -> String {
+pub(super) fn stored(run: &Catalog, path: &Path) -> String {
     let sums = run.counters.iter().filter(|((_, kind), _)| kind.merge == Merge::Sum);
     let records = sums.fold(0_u128, |all, (_, count)| all.saturating_add(count.to_u128()));
-    let state = if run.incomplete { ", marked incomplete" } else { "" };
+    let state = if run.warnings.incomplete { ", marked incomplete" } else { "" };
     format!(
         "stored {} of {} in {}{state}",
         counted(records, "record"),

@@ -5,7 +5,7 @@ use anyhow::bail;
 use super::exit::Exit;
 use super::flags::{FORMATS, one_of};
 use super::output;
-use crate::query::{catalog, names};
+use crate::model::{kinds, spelling};
 use crate::render::{self, Format};
 
 /// Explain what each reason means, and what to do about it
@@ -23,19 +23,13 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self) -> anyhow::Result<Exit> {
-        let kinds = self.kind.as_deref().map_or_else(catalog::all, catalog::named);
+        let kinds = self.kind.as_deref().map_or_else(kinds::all, kinds::named);
         if let (Some(name), []) = (&self.kind, &kinds[..]) {
-            let known = catalog::all()
+            let known = kinds::all()
                 .into_iter()
                 .flat_map(|known| [known.kind.full_name(), known.kind.topic().to_owned()]);
-            bail!("no kind, pass or category `{name}` is explained{}", names::suggestion(name, known));
+            bail!("no kind, pass or category `{name}` is explained{}", spelling::suggestion(name, known));
         }
-        output::print(|out| match self.format {
-            Format::Json => render::kinds::json(&kinds, out),
-            Format::Markdown => render::kinds::markdown(&kinds, out),
-            Format::Table if self.kind.is_some() => render::kinds::explain(&kinds).write(Format::Table, out),
-            format => render::kinds::list(&kinds).write(format, out),
-        })?;
-        Ok(Exit::Done)
+        output::show(self.format, &render::kinds::Kinds { kinds, are_named: self.kind.is_some() })
     }
 }

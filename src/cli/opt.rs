@@ -6,12 +6,14 @@ use super::exit::Exit;
 use super::flags::{FORMATS, one_of};
 use super::training_runs::TrainingRuns;
 use super::{output, sources, stats};
+use crate::model::Handle;
+use crate::model::diff::counters;
+use crate::model::group::Key;
+use crate::model::view::View;
 use crate::passes::Pipeline;
 use crate::passes::drive::{self, Inputs, Modules, Sweep};
-use crate::query::diff::counters;
-use crate::query::group::Key;
-use crate::query::view::View;
-use crate::render::{Format, columns};
+use crate::render::Format;
+use crate::render::columns::Trend;
 
 /// Run our passes over LLVM IR, and print how often each reason fired
 #[derive(clap::Args)]
@@ -65,26 +67,19 @@ impl Args {
             output::warn(inputs.rescale(&self.training.runs)?.warnings);
         }
         let modules = Modules { inputs, passes: &self.passes, config_file: self.config.as_deref() };
-        match sweep {
-            Some(sweep) => self.print_sweep(&modules, &sweep)?,
-            None => {
-                let run = modules.optimise(&config, self.output.as_deref(), self.emit.as_deref())?;
-                sources::warn(&run);
-                stats::print_table(run)?;
-            }
+        if let Some(sweep) = sweep {
+            return self.print_sweep(&modules, &sweep);
         }
-        Ok(Exit::Done)
+        let run = modules.optimise(&config, self.output.as_deref(), self.emit.as_deref())?;
+        sources::warn(&run);
+        stats::print_table(run.into())
     }
 
-    fn print_sweep(&self, modules: &Modules, sweep: &Sweep) -> anyhow::Result<()> {
-        let sources = modules.sweep(sweep)?;
-        let runs: Vec<_> = sources.iter().map(|source| &source.summary).collect();
-        runs.iter().for_each(|run| sources::warn(run));
-        let mut counts = counters::side_by_side(&Vec::from_iter(&sources), &View::default(), &[Key::Kind])?;
-        counts.keep_fired();
-        output::print(|out| match self.format {
-            Format::Json => columns::trend_json(&runs, &sweep.values, &counts, usize::MAX, out),
-            format => columns::trend_page(&sweep.values, &counts, format, usize::MAX).write(format, out),
-        })
+    fn print_sweep(&self, modules: &Modules, sweep: &Sweep) -> anyhow::Result<Exit> {
+        let runs =
+            modules.sweep(sweep)?.into_iter().inspect(|run| sources::warn(&run.catalog)).map(Handle::from);
+        let (mut columns, warnings) = counters::trend(&Vec::from_iter(runs), &View::default(), &[Key::Kind])?;
+        columns.keep_fired();
+        output::show(self.format, &Trend { titles: &sweep.values, columns, warnings, limit: usize::MAX })
     }
 }

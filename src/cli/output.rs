@@ -1,11 +1,12 @@
-//! Results go to standard output, and all else to standard error. A closed pipe is no error.
+//! Results go to standard output, and all else to standard error. A closed pipe is not an error.
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
 
 use anyhow::Context;
 
-use crate::render::printable;
+use super::exit::Exit;
+use crate::render::{Format, Output, printable};
 
 pub(super) fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> anyhow::Result<()> {
     let mut out = BufWriter::new(io::stdout().lock());
@@ -26,4 +27,8 @@ pub(super) fn warn(warnings: impl IntoIterator<Item = impl Display>) {
     for warning in warnings {
         say(format_args!("warning: {warning}"));
     }
+}
+
+pub(super) fn show(format: Format, output: &dyn Output) -> anyhow::Result<Exit> {
+    print(|out| format.write(output, out)).map(|()| Exit::Done)
 }

@@ -43,6 +43,6 @@ impl Args {
         let Command::Merge { files, out_dir, training, format } = self.command;
         let summary = drive::merge(Inputs::open(&files)?, &training.runs, &out_dir)?;
         output::warn(&summary.warnings);
-        output::print(|out| render::rescale::write(&summary.units, format, out)).map(|()| Exit::Done)
+        output::show(format, &render::rescale::Scales(&summary.units))
     }
 }

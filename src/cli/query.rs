@@ -8,11 +8,10 @@ use super::exit::Exit;
 use super::flags::{FORMATS, Filters, Limit, NO_HOTNESS, SOURCE_HELP, one_of};
 use super::output;
 use super::sources::Reading;
-use crate::query::decisions::{self, Listing, Order};
-use crate::query::view::View;
-use crate::query::{names, near_misses};
-use crate::render::{Format, decisions as render};
-use crate::store::Source;
+use crate::model::decisions::{self, Order};
+use crate::model::near_misses;
+use crate::render::Format;
+use crate::render::decisions::NearMisses;
 
 const USUAL_ROWS: usize = 100;
 const USUAL_NEAR_MISSES: usize = 20;
@@ -49,35 +48,28 @@ pub(super) struct Args {
 impl Args {
     pub(super) fn run(self) -> anyhow::Result<Exit> {
         let view = self.filters.view(self.format, false)?;
-        let needs = if self.near_misses { near_misses::needs() } else { decisions::needs(&view) };
-        let source = self.reading.open(&self.sources, needs, None)?;
-        names::check(&view.filter, &[&source.summary])?;
-        let listing = match self.near_misses {
-            true => self.rank_misses(&source, &view),
-            false => decisions::list(
-                &source,
-                &view,
-                self.sort.unwrap_or(Order::Place),
-                self.limit.rows(self.format, USUAL_ROWS),
-            )
-            .map_err(Into::into),
-        }?;
-        if self.sort == Some(Order::Hotness) && !listing.has_hotness() {
-            output::warn([NO_HOTNESS]);
+        let run = self.reading.open(&self.sources, None);
+        let warn_unless = |has_hotness: bool| {
+            output::warn((self.sort == Some(Order::Hotness) && !has_hotness).then_some(NO_HOTNESS))
+        };
+        if !self.near_misses {
+            let order = self.sort.unwrap_or(Order::Place);
+            let listing = decisions::list(&run, &view, order, self.limit.rows(self.format, USUAL_ROWS))?;
+            warn_unless(listing.entries.iter().any(|decision| decision.hotness.is_some()));
+            return output::show(self.format, &listing);
         }
-        let write = if self.near_misses { render::write_near_misses } else { render::write };
-        output::print(|out| write(&listing, self.format, out)).map(|()| Exit::Done)
-    }
-
-    fn rank_misses(&self, source: &Source, view: &View) -> anyhow::Result<Listing> {
-        let mut listing = near_misses::find(source, view)?;
+        let mut listing = near_misses::find(&run, &view)?;
         #[cfg(unix)]
         if !self.no_compile {
-            let notes =
-                crate::experiment::costs::complete(source, &mut listing.run, &super::sources::compiling())?;
-            output::warn(notes);
+            let progress = super::sources::compiling();
+            output::warn(crate::experiment::costs::complete(
+                run.source(&[])?,
+                &mut listing.entries,
+                &progress,
+            )?);
         }
         near_misses::rank(&mut listing, self.sort, self.limit.rows(self.format, USUAL_NEAR_MISSES));
-        Ok(listing)
+        warn_unless(listing.entries.iter().any(|site| site.info.hotness.is_some()));
+        output::show(self.format, &NearMisses(listing))
     }
 }

@@ -9,7 +9,7 @@ use super::exit::Exit;
 use super::flags::{Filters, Limit, SOURCE_HELP};
 use super::output;
 use super::sources::{Reading, SourceRoot};
-use crate::query::{names, report};
+use crate::model::report;
 use crate::render::Format;
 use crate::render::report::{Report, is_page};
 use crate::store::{self, SourceFiles, replace_file};
@@ -28,7 +28,8 @@ pub(super) struct Args {
     /// The page to write. It replaces no file but an earlier report
     #[arg(short, long, value_name = "FILE.html")]
     output: PathBuf,
-    /// Show shares of time, from perf.data or callgrind's output. Once is of SOURCE; twice is of OLD and of SOURCE
+    /// Show shares of time, from perf.data or callgrind's output. Give it once to profile SOURCE, or twice:
+    /// first for OLD, then for SOURCE
     #[arg(long, value_name = "FILE")]
     profile: Vec<PathBuf>,
     /// Leave the text of the source files out of the page
@@ -52,19 +53,13 @@ impl Args {
         store::require_replaceable(&self.output, &inputs, is_page)?;
 
         let view = self.filters.view(Format::Table, !self.profile.is_empty())?;
-        let mut profiles = self.profile.iter().rev().map(PathBuf::as_path);
-        let mut open = |path, needs| self.reading.open(slice::from_ref(path), needs, profiles.next());
-        let source = open(&self.source, report::needs(&view))?;
-        let base = self.base.as_ref().map(|path| open(path, report::base_needs(&view))).transpose()?;
-        names::check(
-            &view.filter,
-            &base.iter().chain([&source]).map(|side| &side.summary).collect::<Vec<_>>(),
-        )?;
-
+        let mut profiles = self.profile.iter().rev();
+        let mut open = |path| self.reading.open(slice::from_ref(path), profiles.next());
+        let (run, base) = (open(&self.source), self.base.as_ref().map(open));
         let contents =
-            report::gather(&source, base.as_ref(), &view, self.limit.rows(Format::Table, usize::MAX))?;
+            report::gather(&run, base.as_ref(), &view, self.limit.rows(Format::Table, usize::MAX))?;
         #[cfg(unix)]
-        let fingerprints = source.stored().map(crate::record::Fingerprints::of).transpose()?;
+        let fingerprints = run.source(&[])?.stored().map(crate::record::Fingerprints::of).transpose()?;
         #[cfg(unix)]
         let is_edited = |file: &str, bytes: &[u8]| fingerprints.as_ref()?.is_edited(file, bytes);
         #[cfg(not(unix))]
@@ -74,7 +69,7 @@ impl Args {
             base_name: &self.base.as_deref().map(Path::to_string_lossy).unwrap_or_default(),
             contents: &contents,
             view: &view,
-            sources: &SourceFiles::new(&contents.run, &self.source, self.root.path.as_deref()),
+            sources: &SourceFiles::new(&contents.catalog, &self.source, self.root.path.as_deref()),
             is_edited: (!self.no_source).then_some(&is_edited),
         }
         .write()?;

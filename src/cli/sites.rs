@@ -6,9 +6,8 @@ use super::exit::Exit;
 use super::flags::{FORMATS_WITH_ANNOTATIONS, Filters, Limit, SOURCE_HELP, one_of};
 use super::output;
 use super::sources::{Profile, Reading};
-use crate::data::Detail;
-use crate::query::{names, sites};
-use crate::render::{self, Format};
+use crate::model::sites;
+use crate::render::Format;
 
 const USUAL_ROWS: usize = 50;
 
@@ -37,10 +36,7 @@ pub(super) struct Args {
 impl Args {
     pub(super) fn run(self) -> anyhow::Result<Exit> {
         let view = self.filters.view(self.format, self.profile.path.is_some())?;
-        let needs = view.site_needs(Detail::Identity);
-        let source = self.reading.open(&self.sources, needs, self.profile.path.as_deref())?;
-        names::check(&view.filter, &[&source.summary])?;
-        let listing = sites::list(&source, &view, needs, self.limit.rows(self.format, USUAL_ROWS))?;
-        output::print(|out| render::sites::write(&listing, self.format, out)).map(|()| Exit::Done)
+        let run = self.reading.open(&self.sources, self.profile.path.as_ref());
+        output::show(self.format, &sites::list(&run, &view, self.limit.rows(self.format, USUAL_ROWS))?)
     }
 }

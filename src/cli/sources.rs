@@ -1,13 +1,12 @@
 //! The flags on how SOURCEs are read, with their progress and warnings on standard error.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::ensure;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::output;
-use crate::data::{Needs, Run};
-use crate::store::Source;
+use crate::data::Catalog;
+use crate::model::{Handle, Opening};
 
 /// So many warnings are printed. JSON and `run.yaml` have all.
 const PRINTED_WARNINGS: usize = 20;
@@ -34,44 +33,32 @@ pub(super) struct SourceRoot {
 }
 
 impl Reading {
-    /// All of `paths` as one run.
-    pub(super) fn open(
-        self,
-        paths: &[PathBuf],
-        needs: Needs,
-        profile: Option<&Path>,
-    ) -> anyhow::Result<Source> {
-        let source = match profile {
-            Some(profile) => Source::open_weighed(paths, needs, profile, &progress()),
-            None => Source::open(paths, needs, &progress()),
-        }?;
-        self.vet(paths, &source.summary).map(|()| source)
+    /// All of `paths` as one run, which is read when the first question is put to it.
+    pub(super) fn open(self, paths: &[PathBuf], profile: Option<&PathBuf>) -> Handle {
+        let names = paths.to_vec();
+        let vet = Box::new(move |run: &Catalog| self.vet(&names, run));
+        Opening { paths: paths.to_vec(), profile: profile.cloned(), progress: Box::new(progress()), vet }
+            .into()
     }
 
-    pub(super) fn vet(self, paths: &[PathBuf], run: &Run) -> anyhow::Result<()> {
+    pub(super) fn vet(self, paths: &[PathBuf], run: &Catalog) -> Result<(), String> {
         warn(run);
         let names: Vec<_> = paths.iter().take(3).map(|path| path.display().to_string()).collect();
-        ensure!(
-            !(self.strict && run.incomplete),
-            "{}: the records are incomplete, and --strict is set",
-            names.join(", ")
-        );
+        if self.strict && run.warnings.incomplete {
+            return Err(format!("{}: the records are incomplete, and --strict is set", names.join(", ")));
+        }
         Ok(())
     }
 }
 
-pub(super) fn warn(run: &Run) {
+pub(super) fn warn(run: &Catalog) {
     output::warn(run.warnings.iter().take(PRINTED_WARNINGS));
-    if run.warnings.len() > PRINTED_WARNINGS {
-        output::warn([format!(
-            "and {} more, which --format json lists",
-            run.warnings.len() - PRINTED_WARNINGS
-        )]);
-    }
+    let more = run.warnings.messages.len().saturating_sub(PRINTED_WARNINGS);
+    output::warn((more > 0).then(|| format!("and {more} more, which --format json lists")));
 }
 
 /// Drawn only on a terminal, and cleared when dropped.
-pub(super) fn progress() -> impl Fn(u64, u64) + Sync {
+pub(super) fn progress() -> impl Fn(u64, u64) + Send + Sync {
     let style = ProgressStyle::with_template("reading {bar:40} {percent}%").expect("a valid template");
     let bar = ProgressBar::no_length().with_style(style);
     move |done, total| {

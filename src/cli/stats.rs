@@ -9,11 +9,13 @@ use super::exit::Exit;
 use super::flags::{Filters, Limit, NO_HOTNESS, SOURCE_HELP, one_of};
 use super::output;
 use super::sources::{Profile, Reading};
-use crate::data::{Filter, Needs, Run};
-use crate::query::diff::counters;
-use crate::query::group::{Key, Order};
-use crate::query::view::View;
-use crate::query::{distributions, names, tabulate};
+use crate::data::Batch;
+use crate::model::diff::counters;
+use crate::model::group::{Key, Order};
+use crate::model::tabulate;
+use crate::model::view::View;
+use crate::render::columns::Trend;
+use crate::render::stats::Table;
 use crate::render::{self, Format};
 use crate::store::Source;
 
@@ -65,59 +67,41 @@ impl Args {
             ensure!(!is_counters_only, "this format has no columns; use table, json, csv or markdown");
             return self.trend(&view);
         }
-        let needs = if is_counters_only { Needs::default() } else { tabulate::needs(&view) };
-        let source = self.reading.open(&self.sources, needs, self.profile.path.as_deref())?;
-        let (run, limit) = (&source.summary, self.limit.rows(self.format, self.usual_rows()));
-        names::check(&view.filter, &[run])?;
+        let run = self.reading.open(&self.sources, self.profile.path.as_ref());
         if self.format == Format::Yaml {
-            return output::print(|out| render::stats::yaml(&run.to_baseline(&view.filter), out))
-                .map(|()| Exit::Done);
+            let baseline = tabulate::baseline(&run, &view)?;
+            return output::print(|out| render::stats::yaml(&baseline, out)).map(|()| Exit::Done);
         }
         // Programs are always told which compiler it was.
-        let mut groups = tabulate::by_origin(&source, &view, &self.by, self.format == Format::Json)?;
-        groups.sort(self.sort.or(self.profile.path.as_ref().map(|_| Order::Share)));
-        if self.sort == Some(Order::Hotness) && groups.rows.values().all(|totals| totals.hotness.is_none()) {
+        let mut stats =
+            tabulate::stats(&run, &view, &self.by, !is_counters_only, self.format == Format::Json)?;
+        stats.groups.sort(self.sort.or(self.profile.path.as_ref().map(|_| Order::Share)));
+        if self.sort == Some(Order::Hotness)
+            && stats.groups.rows.values().all(|totals| totals.hotness.is_none())
+        {
             output::warn([NO_HOTNESS]);
         }
-        let sampled = distributions::side_by_side(&[run], &view.filter)?;
-        output::print(|out| match self.format {
-            Format::Json => render::stats::json(run, &groups, &sampled, limit, out),
-            Format::Llvm => render::stats::banner_list(&groups, limit, out),
-            Format::Csv => render::stats::csv_page(&groups, limit).write(Format::Csv, out),
-            format => render::stats::page(&groups, &sampled, view.everything, limit).write(format, out),
-        })?;
-        Ok(Exit::Done)
+        output::show(self.format, &Table { stats, with_zeros: view.everything, limit: self.rows() })
     }
 
     fn trend(&self, view: &View) -> anyhow::Result<Exit> {
-        let open =
-            |path| self.reading.open(std::slice::from_ref(path), tabulate::count_needs(view, &self.by), None);
-        let sources = self.sources.iter().map(open).collect::<Result<Vec<_>, _>>()?;
-        let runs: Vec<_> = sources.iter().map(|source| &source.summary).collect();
-        names::check(&view.filter, &runs)?;
-        let columns = counters::side_by_side(&Vec::from_iter(&sources), view, &self.by)?;
+        let runs: Vec<_> = self.sources.chunks(1).map(|path| self.reading.open(path, None)).collect();
+        let (columns, warnings) = counters::trend(&runs, view, &self.by)?;
         let titles: Vec<_> = self.sources.iter().map(|path| path.display().to_string()).collect();
-        let limit = self.limit.rows(self.format, self.usual_rows());
-        output::print(|out| match self.format {
-            Format::Json => render::columns::trend_json(&runs, &titles, &columns, limit, out),
-            format => render::columns::trend_page(&titles, &columns, format, limit).write(format, out),
-        })?;
-        Ok(Exit::Done)
+        output::show(self.format, &Trend { titles: &titles, columns, warnings, limit: self.rows() })
     }
 
-    fn usual_rows(&self) -> usize {
+    fn rows(&self) -> usize {
         let is_long = self.by.iter().any(|key| key.is_of_decisions());
-        if is_long { USUAL_ROWS } else { usize::MAX }
+        self.limit.rows(self.format, if is_long { USUAL_ROWS } else { usize::MAX })
     }
 }
 
 /// Prints the counters that fired, and the distributions.
-pub(super) fn print_table(run: Run) -> anyhow::Result<()> {
-    let view = View::default();
-    let source = Source::of_run(run, Needs::default())?;
-    let mut groups = tabulate::by_origin(&source, &view, &[Key::Kind], false)?;
-    groups.rows.retain(|_, totals| totals.count > 0);
-    groups.sort(None);
-    let sampled = distributions::side_by_side(&[&source.summary], &Filter::default())?;
-    output::print(|out| render::stats::page(&groups, &sampled, false, usize::MAX).write(Format::Table, out))
+pub(super) fn print_table(run: Batch) -> anyhow::Result<Exit> {
+    let run = Source::of_decisions(run, &[])?.into();
+    let mut stats = tabulate::stats(&run, &View::default(), &[Key::Kind], false, false)?;
+    stats.groups.rows.retain(|_, totals| totals.count > 0);
+    stats.groups.sort(None);
+    output::show(Format::Table, &Table { stats, with_zeros: false, limit: usize::MAX })
 }

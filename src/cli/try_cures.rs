@@ -8,8 +8,8 @@ use super::exit::Exit;
 use super::flags::{Limit, one_of};
 use super::output;
 use super::sources::{self, Reading};
-use crate::experiment::fixes::{Case, Plan};
-use crate::query::target::Target;
+use crate::experiment::fixes::{Case, Plan, QUESTIONS};
+use crate::model::target::Target;
 use crate::render::{Format, cures as render};
 
 /// Each costs several compilations.
@@ -44,19 +44,16 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self) -> anyhow::Result<Exit> {
-        let source = Reading::default().open(std::slice::from_ref(&self.run), Plan::NEEDS, None)?;
+        let run = Reading::default().open(std::slice::from_ref(&self.run), None);
         let plan = Plan::new(
-            &source,
+            run.source(&QUESTIONS)?,
             &self.site,
             self.limit.rows(Format::Table, USUAL_SITES),
             self.trust.as_deref(),
         )?;
         output::warn(&plan.warnings);
         let cases = plan.run(&self.cure, &sources::compiling())?;
-        output::print(|out| match self.format {
-            Format::Json => render::json_lines(&cases, out),
-            format => render::page(&cases).write(format, out),
-        })?;
+        output::show(self.format, &cases)?;
         output::say(render::asides(&cases, plan.left_out, self.format).join("\n"));
         match (&self.patch, cases.iter().find_map(Case::patch)) {
             (Some(file), Some(patch)) => {

@@ -6,10 +6,10 @@ use super::exit::Exit;
 use super::flags::{Limit, SOURCE_HELP, one_of};
 use super::output;
 use super::sources::{Profile, Reading, SourceRoot};
-use crate::data::Site;
-use crate::query::target::Target;
-use crate::query::why;
-use crate::render::{self, Format};
+use crate::model::target::Target;
+use crate::model::why;
+use crate::render::Format;
+use crate::render::why::Why;
 use crate::store::SourceFiles;
 
 const USUAL_SITES: usize = 12;
@@ -41,25 +41,9 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self) -> anyhow::Result<Exit> {
-        let source = self.reading.open(
-            std::slice::from_ref(&self.source),
-            why::needs(),
-            self.profile.path.as_deref(),
-        )?;
-        let has_tables = source.has_decisions() || source.has_functions();
-        anyhow::ensure!(
-            has_tables,
-            "{}: this run has only counters, and no decisions",
-            self.source.display()
-        );
-        let answer = why::ask(&source, &self.target, self.all, self.limit.rows(self.format, USUAL_SITES))?;
-        let mut files = SourceFiles::new(&answer.run, &self.source, self.root.path.as_deref());
-        let mut line =
-            |site: &Site| files.of(site)?.get((site.key.at.line as usize).checked_sub(1)?).cloned();
-        output::print(|out| match self.format {
-            Format::Json => render::why::json_lines(&answer, out),
-            format => render::why::page(&self.target, &answer, &mut line).write(format, out),
-        })?;
-        Ok(Exit::Done)
+        let run = self.reading.open(std::slice::from_ref(&self.source), self.profile.path.as_ref());
+        let answer = why::ask(&run, &self.target, self.all, self.limit.rows(self.format, USUAL_SITES))?;
+        let files = SourceFiles::new(&run.source(&[])?.catalog, &self.source, self.root.path.as_deref());
+        output::show(self.format, &Why { target: &self.target, answer, files })
     }
 }

@@ -1,7 +1,7 @@
 //! The one list of compilers.
 
 #[cfg(unix)]
-use super::calls::recorder::Recorder;
+use super::calls::{job::Job, recorder::Recorder};
 use super::compiler::Compiler;
 use super::{clang, embedder, gcc, llvm, rustc};
 use crate::data::{Family, Origin};
@@ -35,4 +35,19 @@ pub(crate) fn recorders() -> impl Iterator<Item = &'static dyn Recorder> {
 #[cfg(unix)]
 pub(crate) fn recorder(name: &str) -> Option<&'static dyn Recorder> {
     ALL.into_iter().find(|known| known.name() == name)?.recorder()
+}
+
+#[cfg(unix)]
+impl Job {
+    pub(crate) fn family(&self) -> Family {
+        ALL.iter().find(|it| it.name() == self.compiler).map_or(Family::REGISTRY, |it| it.family())
+    }
+
+    pub(crate) fn can_replay(&self) -> bool {
+        of_family(self.family()).is_replayable()
+    }
+
+    pub(crate) fn recorder(&self) -> &'static dyn Recorder {
+        recorder(&self.compiler).expect("a recorder made the job")
+    }
 }

@@ -1,6 +1,6 @@
 //! Finds a function's head, a statement or a loop in C, C++ or Rust, by brackets and keywords alone.
 //!
-//! It is no parser. Where it errs, the edit does not compile or does not work, and is reported as such.
+//! It is not a parser. Where it errs, the edit does not compile or does not work, and is reported as such.
 
 use std::ops::Range;
 

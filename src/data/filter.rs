@@ -6,13 +6,14 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+use super::batch::Batch;
+use super::catalog::Catalog;
 use super::function::Function;
 use super::ids::{KindId, UnitId};
 use super::origin::Origin;
 use super::row::Row;
-use super::site::{Share, Site, SiteId};
+use super::site::{Share, Site, SiteId, Verdict};
 use super::strings::{Place, Sym};
-use super::table::Run;
 use crate::Outcome;
 use crate::names::pattern::Pattern;
 use crate::names::symbol;
@@ -81,7 +82,7 @@ impl Filter {
     }
 
     /// Whether some decision of this kind may match.
-    pub(crate) fn takes_kind(&self, run: &Run, kind: KindId) -> bool {
+    pub(crate) fn takes_kind(&self, run: &Catalog, kind: KindId) -> bool {
         let excludes =
             |other: &Self| !other.needs_rows() && other.id.is_none() && other.takes_kind(run, kind);
         self.names_kind(run, kind)
@@ -100,7 +101,7 @@ impl Filter {
     }
 
     /// Filters on kinds say nothing about a function.
-    pub(crate) fn takes_function(&self, run: &Run, function: &Function) -> bool {
+    pub(crate) fn takes_function(&self, run: &Catalog, function: &Function) -> bool {
         let is_named = |pattern: &Pattern, symbol: &str| is_symbol(pattern, symbol, &spellings(symbol));
         let callees = || function.body.calls.iter().filter_map(|call| call.callee.as_deref());
         let origin = &run[run.units[function.unit.index()].0];
@@ -121,6 +122,11 @@ impl Filter {
                 .any(|other| other.takes_function(run, function))
     }
 
+    /// Whether it looks at more of a site than its verdict.
+    pub(crate) fn needs_sites(&self) -> bool {
+        self.id.is_some() || self.line.is_some() || self.excluded.iter().any(Self::needs_sites)
+    }
+
     pub(crate) fn takes_origin(&self, origin: &Origin) -> bool {
         any(&self.origins, |name| name.is_name(&origin.compiler) || name.is_name(&origin.label()))
     }
@@ -130,11 +136,11 @@ impl Filter {
         self.min_share.is_none_or(|least| share.map_or(0.0, |share| share.part) >= least)
     }
 
-    pub(crate) fn on(&self, run: &Run) -> Matcher<'_> {
+    pub(crate) fn on(&self, run: &Catalog) -> Matcher<'_> {
         self.sharing(run, &Spellings::default())
     }
 
-    pub(crate) fn sharing(&self, run: &Run, spellings: &Spellings) -> Matcher<'_> {
+    pub(crate) fn sharing(&self, run: &Catalog, spellings: &Spellings) -> Matcher<'_> {
         let judge = |(id, kind): (KindId, &super::kind::Kind)| {
             let is_named = self.names_kind(run, id);
             [is_named, is_named && self.takes_outcome(kind.outcome)]
@@ -149,7 +155,7 @@ impl Filter {
         }
     }
 
-    fn names_kind(&self, run: &Run, id: KindId) -> bool {
+    fn names_kind(&self, run: &Catalog, id: KindId) -> bool {
         let (kind, origin) = (&run[id], run.origin_of(id));
         let former_names = kind.former_names.iter().map(String::as_str);
         self.takes_origin(origin)
@@ -178,7 +184,7 @@ impl Filter {
 }
 
 impl Matcher<'_> {
-    pub(crate) fn takes(&mut self, run: &Run, row: &Row) -> bool {
+    pub(crate) fn takes(&mut self, run: &Batch, row: &Row) -> bool {
         self.kinds[row.kind.index()][1]
             && self.takes_names(run, row.unit, [row.function, row.callee], row.hotness)
             && [row.at, row.site.at].iter().any(|&place| self.takes_place(run, place))
@@ -186,20 +192,31 @@ impl Matcher<'_> {
     }
 
     /// By any reason that stands, and by what became of it. A line also finds the loop whose reason is there.
-    pub(crate) fn takes_site(&mut self, run: &Run, site: &Site) -> bool {
-        let mut places = [site.key.at].into_iter().chain(site.history.iter().map(|(row, _)| row.at));
+    pub(crate) fn takes_site(&mut self, run: &Batch, site: &Site) -> bool {
+        let attempts =
+            self.filter.line.and_then(|_| run.history(site)).into_iter().flatten().map(|(row, _)| row.at);
+        self.filter.id.is_none_or(|id| id == site.id)
+            && self.takes_at(run, site, attempts)
+            && !self.excluded.iter_mut().any(|other| other.takes_site(run, site))
+    }
+
+    /// The same, for a filter that does not [`Filter::needs_sites`].
+    pub(crate) fn takes_verdict(&mut self, run: &Batch, verdict: &Verdict) -> bool {
+        self.takes_at(run, verdict, std::iter::empty())
+            && !self.excluded.iter_mut().any(|other| other.takes_verdict(run, verdict))
+    }
+
+    fn takes_at(&mut self, run: &Batch, site: &Verdict, attempts: impl Iterator<Item = Place>) -> bool {
         site.reasons.iter().any(|kind| self.kinds[kind.index()][0])
             && self.filter.takes_outcome(site.outcome())
-            && self.filter.id.is_none_or(|id| id == site.id)
             && self.filter.takes_share(site.share)
             && self.takes_names(run, site.unit, [site.key.function, site.key.callee], site.hotness)
-            && places.any(|place| self.takes_place(run, place))
-            && !self.excluded.iter_mut().any(|other| other.takes_site(run, site))
+            && [site.key.at].into_iter().chain(attempts).any(|place| self.takes_place(run, place))
     }
 
     fn takes_names(
         &mut self,
-        run: &Run,
+        run: &Batch,
         unit: UnitId,
         [function, callee]: [Sym; 2],
         hotness: Option<u64>,
@@ -213,13 +230,13 @@ impl Matcher<'_> {
             && self.named(run, Field::Crate, &filter.crates, function)
     }
 
-    fn takes_place(&mut self, run: &Run, place: Place) -> bool {
+    fn takes_place(&mut self, run: &Batch, place: Place) -> bool {
         self.filter.line.is_none_or(|line| line == place.line)
             && self.named(run, Field::File, &self.filter.files, place.file)
             && self.filter.touches(&run.strings[place.file], place.line)
     }
 
-    fn named(&mut self, run: &Run, field: Field, patterns: &[Pattern], sym: Sym) -> bool {
+    fn named(&mut self, run: &Batch, field: Field, patterns: &[Pattern], sym: Sym) -> bool {
         let judge = || {
             let Some(text) = run.strings.get(sym) else { return false };
             patterns.iter().any(|pattern| match field {

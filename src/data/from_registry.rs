@@ -2,12 +2,12 @@
 
 use rustc_hash::FxHashMap;
 
+use super::batch::Batch;
 use super::ids::{KindId, UnitId};
 use super::kind::Kind;
 use super::origin::{Family, Origin, Unit};
 use super::row::Row;
 use super::strings::{Chain, Place, Step, Strings, Sym};
-use super::table::Run;
 use crate::names::path::Paths;
 use crate::names::symbol;
 use crate::{CountError, Decision, Location, Snapshot};
@@ -20,7 +20,7 @@ impl Origin {
     }
 }
 
-impl Run {
+impl Batch {
     /// Adds counts, and those of their decisions that were collected. `unit` is for decisions that name none.
     pub(crate) fn add_passes(
         &mut self,

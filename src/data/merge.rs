@@ -2,12 +2,13 @@
 
 use rustc_hash::FxHashMap;
 
+use super::batch::Batch;
+use super::catalog::Catalog;
 use super::function::Function;
 use super::ids::{KindId, UnitId};
 use super::row::Row;
-use super::site::Site;
+use super::site::Verdict;
 use super::strings::Copier;
-use super::table::Run;
 use crate::CountError;
 
 /// What the units and kinds of one run are called in another, which lists them on first use.
@@ -18,7 +19,7 @@ pub(crate) struct Renaming {
 }
 
 impl Renaming {
-    pub(crate) fn unit(&mut self, from: &Run, to: &mut Run, unit: UnitId) -> UnitId {
+    pub(crate) fn unit(&mut self, from: &Catalog, to: &mut Catalog, unit: UnitId) -> UnitId {
         *self.units.entry(unit).or_insert_with(|| {
             let (origin, unit) = &from.units[unit.index()];
             let origin = to.add_origin(from[*origin].clone());
@@ -26,7 +27,7 @@ impl Renaming {
         })
     }
 
-    pub(crate) fn kind(&mut self, from: &Run, to: &mut Run, kind: KindId) -> KindId {
+    pub(crate) fn kind(&mut self, from: &Catalog, to: &mut Catalog, kind: KindId) -> KindId {
         *self.kinds.entry(kind).or_insert_with(|| {
             let origin = to.add_origin(from.origin_of(kind).clone());
             to.declare(origin, from[kind].clone())
@@ -34,28 +35,14 @@ impl Renaming {
     }
 
     /// The row's text is still that of `from`.
-    pub(crate) fn row(&mut self, from: &Run, to: &mut Run, row: Row) -> Row {
+    pub(crate) fn row(&mut self, from: &Catalog, to: &mut Catalog, row: Row) -> Row {
         Row { unit: self.unit(from, to, row.unit), kind: self.kind(from, to, row.kind), ..row }
     }
 }
 
-impl Run {
-    /// Adds another run to this one. Each origin keeps its own counters.
-    pub(crate) fn absorb(&mut self, mut other: Self) -> Result<(), CountError> {
-        if self.origins.is_empty() {
-            other.warnings.splice(..0, self.warnings.drain(..));
-            other.incomplete |= self.incomplete;
-            *self = other;
-            return Ok(());
-        }
-        let mut names = self.absorb_summary(&other)?;
-        let functions = std::mem::take(&mut other.functions);
-        self.copy_tables(&other, functions, &mut names, |_| true);
-        Ok(())
-    }
-
-    /// Adds all of another run but its tables.
-    pub(crate) fn absorb_summary(&mut self, other: &Self) -> Result<Renaming, CountError> {
+impl Catalog {
+    /// Adds another run's catalog to this one. Each origin keeps its own counters.
+    pub(crate) fn add(&mut self, other: &Self) -> Result<Renaming, CountError> {
         let mut names = Renaming::default();
         let origins: Vec<_> = other.origins.iter().map(|origin| self.add_origin(origin.clone())).collect();
         for unit in other.unit_ids() {
@@ -68,9 +55,23 @@ impl Run {
         for (origin, distribution) in &other.distributions {
             self.add_distribution(origins[origin.index()], distribution.clone())?;
         }
-        self.warnings.extend(other.warnings.iter().cloned());
-        self.incomplete |= other.incomplete;
+        self.warnings.add(&other.warnings);
         Ok(names)
+    }
+}
+
+impl Batch {
+    /// Adds a batch of another run to this one.
+    pub(crate) fn absorb(&mut self, mut other: Self) -> Result<(), CountError> {
+        if self.origins.is_empty() {
+            self.warnings.add(&other.warnings);
+            other.warnings = std::mem::take(&mut self.warnings);
+            *self = other;
+            return Ok(());
+        }
+        let (mut names, functions) = (self.catalog.add(&other)?, std::mem::take(&mut other.functions));
+        self.copy_tables(&other, functions, &mut names, |_| true);
+        Ok(())
     }
 
     /// The tables of some units. Its counters are zero: they stay with this run.
@@ -97,29 +98,18 @@ impl Run {
         self
     }
 
-    /// Adds sites of a run that has the same list of units and kinds.
-    pub(crate) fn keep_sites<'s>(&mut self, from: &Self, sites: impl IntoIterator<Item = &'s Site>) {
-        let mut copier = Copier::new(&from.strings, &mut self.strings);
-        self.sites.extend(sites.into_iter().map(|site| site.copied(&mut copier)));
-    }
-
-    /// The same, for decisions.
-    pub(crate) fn keep_rows<'s>(&mut self, from: &Self, rows: impl IntoIterator<Item = (&'s Row, &'s u64)>) {
-        let mut copier = Copier::new(&from.strings, &mut self.strings);
-        let rows: Vec<_> = rows.into_iter().map(|(row, &count)| (row.copied(&mut copier), count)).collect();
-        rows.into_iter().for_each(|(row, count)| self.push(row, count));
-    }
-
-    /// Adds the tables of a run that has the same list of units and kinds.
-    pub(crate) fn append(&mut self, other: Self) {
-        if self.rows.is_empty() && self.sites.is_empty() && self.functions.is_empty() {
-            (self.rows, self.sites, self.functions) = (other.rows, other.sites, other.functions);
-            self.strings = other.strings;
-            return;
+    /// Adds the tables of a batch that has the same catalog.
+    pub(crate) fn append(&mut self, mut other: Self) {
+        if self.strings.len() <= 1
+            && self.rows.is_empty()
+            && self.functions.is_empty()
+            && self.verdicts().next().is_none()
+        {
+            *self = Self { catalog: std::mem::take(&mut self.catalog), ..other };
+        } else {
+            let functions = std::mem::take(&mut other.functions);
+            self.copy_tables(&other, functions, &mut Renaming::default(), |_| true);
         }
-        self.keep_sites(&other, &other.sites);
-        self.keep_rows(&other, &other.rows);
-        self.functions.extend(other.functions);
     }
 
     fn copy_tables(
@@ -135,12 +125,27 @@ impl Run {
             let row = names.row(from, self, row.copied(&mut copier));
             self.push(row, emissions);
         }
+        let mut rename = |to: &mut Self, verdict: &mut Verdict| {
+            verdict.unit = names.unit(from, to, verdict.unit);
+            verdict.reasons.iter_mut().for_each(|kind| *kind = names.kind(from, to, *kind));
+        };
         for site in from.sites.iter().filter(|site| is_wanted(site.unit)) {
             let mut site = site.copied(&mut copier);
-            site.unit = names.unit(from, self, site.unit);
-            site.reasons.iter_mut().for_each(|kind| *kind = names.kind(from, self, *kind));
-            site.history.iter_mut().for_each(|(row, _)| *row = names.row(from, self, *row));
+            rename(self, &mut site.verdict);
             self.sites.push(site);
+        }
+        for verdict in from.verdicts.iter().filter(|verdict| is_wanted(verdict.unit)) {
+            let mut verdict = Verdict { key: verdict.key.copied(&mut copier), ..verdict.clone() };
+            rename(self, &mut verdict);
+            self.verdicts.push(verdict);
+        }
+        for (&(unit, key), history) in from.histories.iter().filter(|((unit, _), _)| is_wanted(*unit)) {
+            let history = history
+                .iter()
+                .map(|(row, count)| (names.row(from, self, row.copied(&mut copier)), *count))
+                .collect();
+            let unit = names.unit(from, self, unit);
+            self.histories.insert((unit, key), history);
         }
         for function in functions {
             let unit = names.unit(from, self, function.unit);

@@ -1,7 +1,7 @@
-//! What a run is: who decided, about which units, how often, each decision, the sites that those are about,
-//! and the functions that came out.
+//! The plain types of a run. A `Catalog` holds what a run has once: compilers, units, kinds and counters. A
+//! `Batch` holds the decisions, sites and functions of some units.
 //!
-//! The `manifest` is all that an embedder needs. The tables come with the command line.
+//! An embedder needs only the `manifest`. All else comes with the command line.
 
 pub(crate) mod distribution;
 pub(crate) mod error;
@@ -10,6 +10,10 @@ pub(crate) mod manifest;
 pub(crate) mod origin;
 pub(crate) mod yaml;
 
+#[cfg(feature = "cli")]
+mod batch;
+#[cfg(feature = "cli")]
+mod catalog;
 #[cfg(feature = "cli")]
 mod filter;
 #[cfg(feature = "cli")]
@@ -23,22 +27,22 @@ mod lists;
 #[cfg(feature = "cli")]
 mod merge;
 #[cfg(feature = "cli")]
-mod needs;
-#[cfg(feature = "cli")]
 mod row;
 #[cfg(feature = "cli")]
 mod site;
 #[cfg(feature = "cli")]
 mod strings;
 #[cfg(feature = "cli")]
-mod table;
-#[cfg(feature = "cli")]
 mod to_manifest;
+#[cfg(feature = "cli")]
+mod warnings;
 
 pub use error::FileError;
 
 #[cfg(feature = "cli")]
 pub(crate) use {
+    batch::Batch,
+    catalog::Catalog,
     filter::{Filter, Matcher, Spellings, Touched},
     function::Function,
     ids::{KindId, OriginId, UnitId},
@@ -46,10 +50,9 @@ pub(crate) use {
     lists::Json,
     manifest::{FORMAT_KEY, Manifest, Part, Table},
     merge::Renaming,
-    needs::{Detail, Needs, Rows},
-    origin::{Family, Origin, Role, Unit},
+    origin::{Family, Origin, Role, Roles, Unit},
     row::{Row, SiteKey},
-    site::{Share, Site, SiteId},
+    site::{History, Share, Site, SiteId, Verdict, standing},
     strings::{Arg, Args, Chain, Copier, Place, Step, Strings, Sym, Value},
-    table::Run,
+    warnings::Warnings,
 };

@@ -130,3 +130,21 @@ impl fmt::Display for Origin {
 pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
+
+/// Which decisions, by their role.
+#[cfg(feature = "cli")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Roles {
+    #[default]
+    None,
+    Verdicts,
+    /// Also the findings about instructions, which are many.
+    All,
+}
+
+#[cfg(feature = "cli")]
+impl Roles {
+    pub(crate) fn include(self, role: Role) -> bool {
+        self >= if role == Role::Verdict { Self::Verdicts } else { Self::All }
+    }
+}

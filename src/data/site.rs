@@ -11,32 +11,39 @@ use super::row::{Row, SiteKey};
 use super::strings::{Args, Copier, Sym};
 use crate::Outcome;
 
+/// Decisions with their emissions, in order.
+pub(crate) type History = Vec<(Row, u64)>;
+
+/// What became of a site. It is all that counting sites takes.
 #[derive(Clone, Debug)]
-pub(crate) struct Site {
-    pub(crate) id: SiteId,
+pub(crate) struct Verdict {
     /// The unit that it was first compiled in.
     pub(crate) unit: UnitId,
     /// Its decisions' key. The machine code may know the function and the place better.
     pub(crate) key: SiteKey,
+    /// The kinds that stand, the verdict's first. Only a rejected loop or region has several.
+    pub(crate) reasons: SmallVec<[KindId; 4]>,
+    pub(crate) hotness: Option<u64>,
+    /// The machine code may overrule the verdict's kind.
+    pub(crate) is_accepted: bool,
+    /// Whether the call or loop is still in the machine code.
+    pub(crate) in_code: Option<bool>,
+    /// Its part of the run time, if a profile was given.
+    pub(crate) share: Option<Share>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Site {
+    pub(crate) verdict: Verdict,
+    pub(crate) id: SiteId,
     /// A hash of the topic and of the key as the decisions give it, by which they are found again.
     pub(crate) attempts: u64,
     /// The source names of the function and of the callee.
     pub(crate) names: [Sym; 2],
-    /// The kinds that stand, the verdict's first. Only a rejected loop or region has several.
-    pub(crate) reasons: SmallVec<[KindId; 4]>,
     /// The arguments that bear on the verdict.
     pub(crate) figures: Args,
-    pub(crate) hotness: Option<u64>,
-    /// What became of it. The machine code may overrule the verdict's kind.
-    pub(crate) is_accepted: bool,
-    /// Whether the call or loop is still in the machine code.
-    pub(crate) in_code: Option<bool>,
     /// What the machine code shows, as a sentence, where that adds to what the compiler said.
     pub(crate) evidence: Sym,
-    /// Its part of the run time, if a profile was given.
-    pub(crate) share: Option<Share>,
-    /// Each distinct attempt and its emissions, the link-time ones last. Empty unless it was asked for.
-    pub(crate) history: Vec<(Row, u64)>,
 }
 
 /// A hash of what a person would use to point at a site. It displays as 16 hexadecimal digits.
@@ -50,7 +57,7 @@ pub(crate) struct Share {
     pub(crate) is_estimate: bool,
 }
 
-impl Site {
+impl Verdict {
     /// The kind of the decision that stands.
     pub(crate) fn kind(&self) -> KindId {
         self.reasons[0]
@@ -64,27 +71,40 @@ impl Site {
     pub(crate) fn is_gone(&self) -> bool {
         !self.is_accepted && self.in_code == Some(false)
     }
+}
 
-    /// The decision that stands, if the history was asked for: a call's last attempt of that kind, and
-    /// otherwise the first.
-    pub(super) fn verdict(&self, is_kind_accepted: bool) -> Option<&(Row, u64)> {
-        let mut of_kind = self.history.iter().filter(|(row, _)| row.kind == self.kind());
-        let found =
-            if self.key.is_call() && !is_kind_accepted { of_kind.next_back() } else { of_kind.next() };
-        found.or(self.history.last())
+impl Site {
+    pub(crate) fn history_key(&self) -> (UnitId, u64) {
+        (self.unit, self.attempts)
     }
 
-    pub(crate) fn copied(&self, copier: &mut Copier) -> Self {
+    pub(super) fn copied(&self, copier: &mut Copier) -> Self {
         Self {
-            key: self.key.copied(copier),
+            verdict: Verdict { key: self.key.copied(copier), ..self.verdict.clone() },
             names: self.names.map(|name| copier.sym(name)),
-            reasons: self.reasons.clone(),
             figures: copier.args(self.figures),
             evidence: copier.sym(self.evidence),
-            history: self.history.iter().map(|(row, count)| (row.copied(copier), *count)).collect(),
             ..*self
         }
     }
+}
+
+impl std::ops::Deref for Site {
+    type Target = Verdict;
+
+    fn deref(&self) -> &Verdict {
+        &self.verdict
+    }
+}
+
+/// Of a site's attempts, the one that stands: the last of the verdict's kind at a rejected call, and otherwise the first.
+pub(crate) fn standing<T>(
+    history: &[T],
+    is_rejected_call: bool,
+    is_of_kind: impl Fn(&T) -> bool,
+) -> Option<&T> {
+    let mut of_kind = history.iter().filter(|attempt| is_of_kind(attempt));
+    if is_rejected_call { of_kind.next_back() } else { of_kind.next() }.or(history.last())
 }
 
 impl fmt::Display for SiteId {

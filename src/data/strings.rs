@@ -1,4 +1,4 @@
-//! A run's text and lists, each kept once. Rows and sites name them by small `Copy` handles.
+//! A run's text and lists, each kept once. Roles and sites name them by small `Copy` handles.
 
 use std::borrow::Cow;
 use std::fmt;

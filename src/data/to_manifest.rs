@@ -1,15 +1,19 @@
 //! Between a run in memory and its manifest, which holds all but the tables.
 
+use super::Warnings;
+use super::catalog::Catalog;
 use super::distribution::Stored;
 use super::filter::Filter;
 use super::manifest::{Entry, Manifest, Section};
-use super::table::Run;
 use crate::{Count, CountError};
 
-impl Run {
+impl Catalog {
     /// Units are numbered in the manifest's order.
     pub(crate) fn from_manifest(manifest: Manifest) -> Result<Self, CountError> {
-        let mut run = Self { warnings: manifest.warnings, incomplete: !manifest.complete, ..Self::default() };
+        let mut run = Self {
+            warnings: Warnings { messages: manifest.warnings, incomplete: !manifest.complete },
+            ..Self::default()
+        };
         for section in manifest.origins {
             let origin = run.add_origin(section.origin);
             for unit in section.units {
@@ -28,7 +32,7 @@ impl Run {
 
     /// The manifest of the counters that `filter` takes.
     pub(crate) fn to_baseline(&self, filter: &Filter) -> Manifest {
-        let (mut run, mut kinds) = (self.summary(), self.kinds());
+        let (mut run, mut kinds) = (self.clone(), self.kinds());
         run.counters.retain(|_, _| kinds.next().is_some_and(|(id, _)| filter.takes_kind(self, id)));
         run.distributions.retain(|(origin, it)| {
             filter.takes_origin(&self[*origin]) && filter.takes_name(&it.pass, &it.kind)
@@ -52,7 +56,7 @@ impl Run {
             sections[origin.index()].distributions.push(Stored(distribution.clone()));
         }
         let mut manifest = Manifest::new(sections);
-        (manifest.warnings, manifest.complete) = (self.warnings.clone(), !self.incomplete);
+        (manifest.warnings, manifest.complete) = (self.warnings.messages.clone(), !self.warnings.incomplete);
         manifest
     }
 }

@@ -1,11 +1,12 @@
 //! What a bisection found, whatever its candidates were.
 
 use super::search::Finding;
-use crate::data::{Place, Run};
+use crate::data::Place;
+use crate::model::Site;
 
 pub(crate) struct Bisection {
-    /// Its sites are the culprits.
-    pub(crate) run: Run,
+    /// The culprits.
+    pub(crate) sites: Vec<Site>,
     pub(crate) unsited: Vec<Unsited>,
     pub(crate) candidates: usize,
     /// How many calls were never forced, since inlining them is not legal in the new build.

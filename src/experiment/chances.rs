@@ -11,12 +11,12 @@ use super::search::{self, Answer, Progress, Stop};
 use super::trial::{Trial, TrialError};
 use crate::CountError;
 use crate::compilers::embedder::{Chance, Trace};
-use crate::compilers::reading::Found;
-use crate::data::{Detail, FileError, Needs, Place, Row, Rows, Run, Site};
+use crate::compilers::reading::{Found, Wanted};
+use crate::data::{Batch, FileError, Place, Roles, Row};
 use crate::interrupt::Temporary;
-use crate::query::names;
+use crate::model::{Resolver, Site, spelling};
 use crate::registry::dump::{BISECT_VARIABLE, DUMP_VARIABLE, EVERY_CHANCE};
-use crate::sites::Folder;
+use crate::sites::{Depth, SiteBuilder};
 
 const PLAN: &str = "plan";
 const DUMPS: &str = "dumps";
@@ -73,13 +73,8 @@ pub(crate) fn bisect(
     let finding = search::search(names.len(), trial.repeats, &mut test, progress)?;
     let failing = failing.expect("a finding has a bad run");
     let culprits: Vec<_> = finding.culprits.iter().map(|&index| names[index]).collect();
-    let bisection = Bisection {
-        run: Run::default(),
-        unsited: Vec::new(),
-        candidates: names.len(),
-        not_forced: 0,
-        finding,
-    };
+    let bisection =
+        Bisection { sites: Vec::new(), unsited: Vec::new(), candidates: names.len(), not_forced: 0, finding };
     let described = failing.traces().and_then(|last| describe(bisection, &culprits, &all, &last));
     Ok((described.map_err(Stop::Test)?, failing.plan))
 }
@@ -95,10 +90,12 @@ fn survey(kind: &str, trial: &Trial) -> Result<(Attempt, Vec<Trace>), Error> {
     let known: IndexSet<_> = kinds.map(|(_, known)| format!("{}.{}", known.pass, known.name)).collect();
     // Only a dump that has its end lists every kind.
     let is_unknown = !known.iter().any(|known| known.eq_ignore_ascii_case(kind))
-        && traces.iter().any(|trace| !trace.run.incomplete);
+        && traces.iter().any(|trace| !trace.run.warnings.incomplete);
     Err(match (traces.is_empty(), is_unknown) {
         (true, _) => Error::NoDump,
-        (_, true) => Error::UnknownKind { kind: kind.to_owned(), suggestion: names::suggestion(kind, known) },
+        (_, true) => {
+            Error::UnknownKind { kind: kind.to_owned(), suggestion: spelling::suggestion(kind, known) }
+        }
         _ => Error::NoChance(kind.to_owned()),
     })
 }
@@ -135,7 +132,7 @@ impl Attempt {
     fn traces(&self) -> Result<Vec<Trace>, Error> {
         let read = |path: &Path| match Found::identify(path, "", false)? {
             Some(Found::Records(input)) => {
-                crate::compilers::embedder::traces(&input, &Needs::new(Rows::All, true))
+                crate::compilers::embedder::traces(&input, &Wanted::new(Roles::All, true))
             }
             _ => Ok(Vec::new()),
         };
@@ -186,30 +183,24 @@ fn describe(
         let traces = if meaning(all, name) == meaning(last, name) { all } else { last };
         for (trace, chance, row) in chances(traces, name) {
             match row.map(|row| site_of(&trace.run, row)).transpose()?.flatten() {
-                Some(site) => found.run.absorb(site)?,
+                Some(site) => found.sites.push(site),
                 None => found.unsited.push(unsited(trace, chance, row)),
             }
         }
     }
     // One site may have had several chances.
     let mut seen = IndexSet::new();
-    found.run.sites.retain(|site| seen.insert((site.unit, site.id)));
+    found.sites.retain(|site| seen.insert((site.info.unit.name.clone(), site.info.id)));
     Ok(found)
 }
 
-/// A run that holds only the site of `row`.
-fn site_of(run: &Run, row: &Row) -> Result<Option<Run>, CountError> {
-    let mut folder = Folder::new(Needs::of_sites(Rows::Verdicts, Detail::History));
-    folder.add(run.clone())?;
-    let run = folder.take()?;
-    let is_its = |site: &&Site| {
-        (site.unit, site.key, &run[site.kind()].pass) == (row.unit, row.site, &run[row.kind].pass)
-    };
-    Ok(run.sites.iter().find(is_its).map(|site| {
-        let mut alone = run.blank();
-        alone.keep_sites(&run, [site]);
-        alone
-    }))
+fn site_of(run: &Batch, row: &Row) -> Result<Option<Site>, CountError> {
+    let mut builder = SiteBuilder::new(Depth::Histories);
+    builder.add(run.clone())?;
+    let run = builder.take()?;
+    let wanted = (row.unit, row.site, &run[row.kind].pass);
+    let site = run.sites.iter().find(|site| (site.unit, site.key, &run[site.kind()].pass) == wanted);
+    Ok(site.map(|site| Resolver::new(&run).site(site)))
 }
 
 fn unsited(trace: &Trace, chance: &Chance, note: Option<&Row>) -> Unsited {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::trial::TrialError;
 use crate::data::FileError;
-use crate::query::QueryError;
+use crate::model::QueryError;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Error {

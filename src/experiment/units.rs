@@ -2,10 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use rustc_hash::FxHashMap;
+
 use super::error::Error;
-use crate::data::{FileError, Run, UnitId};
+use crate::data::{Batch, Catalog, FileError, Roles, Site, SiteId, UnitId};
 use crate::record::{Commands, Fingerprints, UnitCommand};
-use crate::store::Source;
+use crate::sites::Matcher;
+use crate::store::{Question, Source};
 
 /// Of a hash of the commands, so many bytes are the code that trusts them.
 const CODE_BYTES: usize = 8;
@@ -23,7 +26,7 @@ impl Units {
         Ok(Self { commands: Commands::of(stored)?, fingerprints: Fingerprints::of(stored)? })
     }
 
-    pub(super) fn command(&self, run: &Run, unit: UnitId) -> Option<&UnitCommand> {
+    pub(super) fn command(&self, run: &Catalog, unit: UnitId) -> Option<&UnitCommand> {
         let (origin, unit) = &run.units[unit.index()];
         self.commands
             .all
@@ -73,4 +76,17 @@ impl Units {
         };
         command.compiler_change().into_iter().chain(files.into_iter().filter_map(change)).collect()
     }
+}
+
+/// The sites of `unit` in the run, by id, as they are in `again`, which is that unit compiled today.
+pub(super) fn sites_today(
+    source: &Source,
+    unit: UnitId,
+    again: &Batch,
+) -> Result<FxHashMap<SiteId, Site>, FileError> {
+    let recorded = source.of_unit(unit, &[Question::Sites(Roles::Verdicts)])?;
+    Ok(Matcher::counterparts(
+        [&recorded, again],
+        [recorded.sites_of(&[unit]).collect(), again.sites.iter().collect()],
+    ))
 }

@@ -5,7 +5,8 @@
 
 use rustc_hash::FxHashSet;
 
-use super::arch::step::{Decoder, Goes, Stack, Step, Target};
+use super::arch::Decoder;
+use super::arch::step::{Goes, Stack, Step, Target};
 use super::image::Image;
 use super::symbols::Body;
 use crate::data::function::Loop;

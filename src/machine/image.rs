@@ -14,7 +14,7 @@ use super::symbols::{Body, bodies, name_of};
 /// The largest file, and the largest section once it is unpacked, in bytes.
 pub(super) const MAX_BYTES: u64 = 4 << 30;
 
-pub(super) struct Image<'a> {
+pub(crate) struct Image<'a> {
     pub(super) file: object::File<'a>,
     pub(super) bodies: Vec<Body>,
     /// In an object file every section starts at 0, so each section of code is moved by this much.

@@ -1,6 +1,5 @@
 //! The one error of the model.
 
-use crate::query::QueryError;
 use crate::{CountError, FileError};
 
 /// A run could not be read or written, or a filter names a pass, kind or category that does not exist.
@@ -15,6 +14,13 @@ impl Error {
     }
 }
 
+#[doc(hidden)]
+impl From<QueryError> for Error {
+    fn from(error: QueryError) -> Self {
+        Self(error)
+    }
+}
+
 impl From<FileError> for Error {
     fn from(error: FileError) -> Self {
         Self(error.into())
@@ -25,4 +31,20 @@ impl From<CountError> for Error {
     fn from(error: CountError) -> Self {
         Self(error.into())
     }
+}
+
+/// Why a question has no answer.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum QueryError {
+    #[error(transparent)]
+    File(#[from] FileError),
+    #[error(transparent)]
+    Count(#[from] CountError),
+    #[error(transparent)]
+    Pattern(#[from] regex::Error),
+    #[error("there is no {what} `{name}`{suggestion}")]
+    Unknown { what: &'static str, name: String, suggestion: String },
+    /// The runs lack what the question is about, or the question asks nothing.
+    #[error("{0}")]
+    Unanswerable(String),
 }

@@ -1,8 +1,8 @@
 //! The filters of the command line, as a builder.
 
 use super::error::Error;
-use crate::query::view::View;
-use crate::query::{QueryError, names, written};
+use super::view::View;
+use super::{QueryError, spelling, written};
 use crate::{Outcome, data};
 
 /// Picks what a question is about. A new one takes everything.
@@ -80,10 +80,9 @@ impl Filter {
     }
 
     /// As programs see a run: with nothing hidden.
-    pub(super) fn view(&self, runs: &[&data::Run]) -> Result<View, Error> {
+    pub(super) fn view(&self) -> Result<View, Error> {
         let mut filter = self.parsed().map_err(Error)?;
-        names::check(&filter, runs).map_err(Error)?;
-        names::add_renamed(&mut filter);
+        spelling::add_renamed(&mut filter);
         Ok(View { filter, everything: true, with_system: true })
     }
 

@@ -27,14 +27,36 @@
 //! # Ok::<(), optstat::model::Error>(())
 //! ```
 
-mod diff;
+pub(crate) mod decisions;
+pub(crate) mod diff;
+pub(crate) mod distributions;
 mod error;
 mod filter;
+pub(crate) mod functions;
+pub(crate) mod group;
+mod handle;
+pub(crate) mod kinds;
+pub(crate) mod measure;
+pub(crate) mod near_misses;
+pub(crate) mod report;
+pub(crate) mod rules;
 mod run;
-mod views;
+pub(crate) mod sites;
+pub(crate) mod spelling;
+pub(crate) mod tabulate;
+pub(crate) mod target;
+mod values;
+pub(crate) mod view;
+pub(crate) mod why;
+pub(crate) mod written;
 
-pub use diff::{Change, Diff, MeasureChange, SiteChange};
+pub use diff::changes::Change;
+pub use diff::public::{Diff, MeasureChange, SiteChange};
 pub use error::Error;
+pub(crate) use error::QueryError;
 pub use filter::Filter;
+pub(crate) use handle::{Handle, Opening};
+pub use rules::Finding;
 pub use run::Run;
-pub use views::{Counter, Decision, Function, Site};
+pub(crate) use values::{Argument, Histories, Listing, Resolver, SiteInfo};
+pub use values::{Counter, Decision, Function, Site};

@@ -40,7 +40,7 @@ impl Paths {
     /// For a path of the debug information, which names the working folder as the compiler wrote it.
     pub(crate) fn spell_in(&self, folder: &str, path: &str) -> String {
         let whole = joined(folder, path);
-        // `<built-in>` is no file.
+        // `<built-in>` is not a file.
         let Some(layout) = self.0.as_ref().filter(|_| !path.is_empty() && !path.starts_with('<')) else {
             return whole;
         };

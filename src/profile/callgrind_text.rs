@@ -118,7 +118,9 @@ const FUNCTIONS: usize = 2;
 impl Reader {
     fn read(&mut self, line: &str) -> Result<(), String> {
         if self.has_events && line.starts_with(|c: char| c.is_ascii_digit() || "+-*".contains(c)) {
-            return self.read_costs(line).ok_or_else(|| format!("`{line}` is no position with its costs"));
+            return self
+                .read_costs(line)
+                .ok_or_else(|| format!("invalid line `{line}`: expected a position and its costs"));
         }
         let Some((key, value)) = line.split_once(['=', ':']) else { return Ok(()) };
         match key {

@@ -6,13 +6,13 @@ use std::ops::AddAssign;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::data::{Function, Run};
+use crate::data::{Batch, Function};
 use crate::machine::Item;
 
 pub(super) struct Costs<'r> {
     pub(super) functions: &'r [Function],
     /// For the names of their units.
-    pub(super) run: &'r Run,
+    pub(super) run: &'r Batch,
     /// By each of their symbols. Of a function that many units hold, the first copy bears the cost.
     by_symbol: FxHashMap<&'r str, Vec<usize>>,
     pub(super) total: f64,
@@ -91,7 +91,7 @@ impl Sum for Cost {
 }
 
 impl<'r> Costs<'r> {
-    pub(super) fn new(functions: &'r [Function], run: &'r Run) -> Self {
+    pub(super) fn new(functions: &'r [Function], run: &'r Batch) -> Self {
         let mut by_symbol = FxHashMap::<_, Vec<_>>::default();
         for (index, function) in functions.iter().enumerate() {
             function.symbols().for_each(|symbol| by_symbol.entry(symbol).or_default().push(index));

@@ -19,14 +19,14 @@ use std::path::Path;
 
 use self::costs::Costs;
 use self::shares::Shares;
-use crate::data::{FileError, Run};
+use crate::data::{Batch, FileError};
 use crate::machine::Lookup;
 
 /// The largest profile, in bytes.
 const MAX_BYTES: u64 = 16 << 30;
 
 /// Gives each function and site of `run` its share. The run holds all its functions, and its sites' names.
-pub(crate) fn apply(path: &Path, run: &mut Run) -> Result<(), FileError> {
+pub(crate) fn apply(path: &Path, run: &mut Batch) -> Result<(), FileError> {
     let code = Lookup::new(std::mem::take(&mut run.functions));
     let mut costs = Costs::new(&code.functions, run);
     read(path, &mut costs)?;
@@ -35,9 +35,9 @@ pub(crate) fn apply(path: &Path, run: &mut Run) -> Result<(), FileError> {
     let of_sites: Vec<_> = run.sites.iter().map(|site| shares.of_site(site, &run.strings)).collect();
     let of_functions: Vec<_> = (0..code.functions.len()).map(|index| shares.of_function(index)).collect();
     let warnings = costs.warnings;
-    run.warnings.extend(warnings.iter().map(|warning| format!("{}: {warning}", path.display())));
+    run.warnings.messages.extend(warnings.iter().map(|warning| format!("{}: {warning}", path.display())));
     run.functions = code.functions;
-    run.sites.iter_mut().zip(of_sites).for_each(|(site, share)| site.share = share);
+    run.sites.iter_mut().zip(of_sites).for_each(|(site, share)| site.verdict.share = share);
     run.functions.iter_mut().zip(of_functions).for_each(|(function, share)| function.share = share);
     Ok(())
 }

@@ -75,7 +75,7 @@ impl Shares<'_> {
         let loops: Vec<_> = self.code.loops_at(function, at).into_iter().map(|(item, _)| item).collect();
         self.within(&loops, |body, span, each| body.nest(span.in_loop).any(|index| index == each)).or_else(
             || {
-                // It is no loop in the code, so its first line is all that is known of it.
+                // It is not a loop in the code, so its first line is all that is known of it.
                 let functions: Vec<_> =
                     self.code.code_at(function, at).map(|(index, _)| (index, 0)).collect();
                 let is_on_line = |place: Place<&str>| is_at(place, Place { column: 0, ..at });

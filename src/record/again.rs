@@ -2,6 +2,7 @@
 //! temporary folder, and no shell is involved.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use super::command::UnitCommand;
 use super::error::Error;
@@ -14,8 +15,8 @@ use crate::compilers::calls::arguments::{self, FOLDER_OPTIONS, file_name, path, 
 use crate::compilers::calls::job::{Job, State};
 use crate::compilers::calls::plan::Setting;
 use crate::compilers::calls::recorder::Repeat;
-use crate::data::{Needs, Run};
-use crate::store::{Intake, Source, Writer};
+use crate::data::Batch;
+use crate::store::{Intake, Question, Source, Writer};
 
 /// In the temporary folder, the copy of the tree with the edited file.
 const SHADOW: &str = "tree";
@@ -31,8 +32,8 @@ pub(crate) struct Change {
 }
 
 impl UnitCommand {
-    /// A run of this unit alone, with the tables that `needs` names. Its paths and its unit's name are as before.
-    pub(crate) fn compile_again(&self, change: &Change, needs: Needs) -> Result<Run, Error> {
+    /// A run of this unit alone, with the tables that `questions` name. Its paths and its unit's name are as before.
+    pub(crate) fn compile_again(&self, change: &Change, questions: &[Question]) -> Result<Arc<Batch>, Error> {
         let (facts, name) = (&self.facts, || self.facts.unit.name.clone());
         if !self.is_trusted() {
             return Err(Error::Untrusted(name()));
@@ -103,11 +104,10 @@ impl UnitCommand {
         }
         let run = scratch.path().join("run");
         let mut writer = Writer::create(&run)?;
-        writer.add(harvest.notes)?;
+        writer.add(harvest.notes.into())?;
         writer.read(Intake::of_inputs(harvest.inputs), &|_, _| {})?;
         writer.finish()?;
-        let whole = Source::open(&[run], needs, &|_, _| {})?.whole()?;
-        Ok(std::sync::Arc::unwrap_or_clone(whole))
+        Ok(Source::open(&[run], questions, None, &|_, _| {})?.whole(questions)?)
     }
 }
 

@@ -13,7 +13,7 @@ use super::ledger::{Entry, Ledger, LedgerBuilder, sized};
 use super::private::Commands;
 use crate::compilers::calls::arguments::{path, resolved, word};
 use crate::compilers::calls::job::ListedLibrary;
-use crate::data::{Family, FileError, Origin, Run, Unit};
+use crate::data::{Family, FileError, Origin, Unit, Warnings};
 use crate::store::{Intake, Stored};
 
 pub(crate) struct Base {
@@ -49,7 +49,7 @@ impl Base {
     }
 
     pub(super) fn has_dumps(&self) -> bool {
-        self.run.summary.origins.iter().any(|origin| origin.family == Family::REGISTRY)
+        self.run.catalog.origins.iter().any(|origin| origin.family == Family::REGISTRY)
     }
 
     /// Its root, if `record` started in the same place in the tree both times.
@@ -63,7 +63,7 @@ impl Base {
         build: &Build,
         ledger: &mut LedgerBuilder,
         intake: &mut Intake,
-        notes: &mut Run,
+        notes: &mut Warnings,
     ) -> Carried {
         let old: Vec<_> =
             self.ledgers.iter().flat_map(|from| from.entries.iter().map(move |it| (it, from))).collect();
@@ -79,7 +79,7 @@ impl Base {
         }
         let compiled: FxHashSet<_> =
             ledger.entries.iter().flat_map(|new| &new.unit).map(|it| it.1.name.clone()).collect();
-        let (summary, mut kept, mut faults) = (&self.run.summary, FxHashSet::default(), Vec::new());
+        let (summary, mut kept, mut faults) = (&self.run.catalog, FxHashSet::default(), Vec::new());
         for unit in summary.units.iter().map(|(origin, unit)| (summary[*origin].clone(), unit.clone())) {
             let (name, is_dumped) = (&unit.1.name, unit.0.family == Family::REGISTRY);
             let is_kept = match current.get(&unit) {
@@ -99,7 +99,10 @@ impl Base {
             };
             if is_kept && is_dumped {
                 faults.extend(
-                    summary.incomplete.then(|| "the base is incomplete, and so is this run".to_owned()),
+                    summary
+                        .warnings
+                        .incomplete
+                        .then(|| "the base is incomplete, and so is this run".to_owned()),
                 );
             }
             kept.extend(is_kept.then_some(unit));
@@ -133,7 +136,7 @@ fn still_current(old: &[&Entry], new: &[Entry], build: &Build) -> Vec<bool> {
             entry.source.as_ref().is_some_and(|it| !entry.inputs.is_empty() && !file(it).exists());
         let Some((made, _)) = entry.made.as_ref().filter(|_| build.has_succeeded) else { return !is_deleted };
         let time = file(made).metadata().and_then(|found| found.modified());
-        // A link without link-time optimisation is no job, and shows only by its product.
+        // A link without link-time optimisation is not a job, and shows only by its product.
         let is_linked_again =
             entry.source.is_none() && time.as_ref().is_ok_and(|time| *time >= build.started);
         !is_deleted

@@ -14,7 +14,7 @@ pub(crate) enum Error {
     NoShim,
     #[error("this build is being recorded already; `record` does not work inside `record`")]
     Nested,
-    #[error("`{0}` is no name of a pass; `optstat kinds` lists them")]
+    #[error("invalid pass name `{0}`; `optstat kinds` lists them")]
     Pass(String),
     #[error("cannot set up the recording: {0}")]
     Setup(io::Error),

@@ -12,7 +12,7 @@ use crate::compilers::calls::arguments::path;
 use crate::compilers::calls::job::{Job, State};
 use crate::compilers::calls::probe::was_probe;
 use crate::compilers::reading::{Found, Input};
-use crate::data::Run;
+use crate::data::Warnings;
 use crate::names::path::Layout;
 
 /// What became of a build's jobs.
@@ -36,7 +36,7 @@ pub(super) struct Harvest {
     pub(super) jobs: Vec<(Job, UnitCommand)>,
     /// The names of the units that did not compile.
     pub(super) failed: BTreeSet<String>,
-    pub(super) notes: Run,
+    pub(super) notes: Warnings,
     pub(super) census: Census,
 }
 

@@ -19,8 +19,8 @@ use super::unseen::Search;
 use super::{private, root};
 use crate::compilers::calls::arguments::{file_name, in_root, path, word};
 use crate::compilers::calls::job::{ListedLibrary, State};
-use crate::compilers::reading::{Found, Input};
-use crate::data::{FileError, Kind, Needs, Run};
+use crate::compilers::reading::{Found, Input, Wanted};
+use crate::data::{Batch, Catalog, FileError, Kind, Warnings};
 use crate::names::path::Layout;
 use crate::store::{Attachment, Intake, Progress, Writer};
 
@@ -29,12 +29,11 @@ const NAMED_CRATES: usize = 8;
 
 /// What was stored.
 pub(crate) struct Report {
-    /// Without its tables.
-    pub(crate) run: Run,
+    pub(crate) run: Catalog,
     pub(crate) census: Census,
 }
 
-/// Is shown the new run as a SOURCE before it is put in place, and returns more warnings for it.
+/// Called with the new run as a SOURCE, before that is put in place. It returns more warnings for it.
 pub(crate) type Review<'r> = &'r dyn Fn(&Path) -> Result<Vec<String>, FileError>;
 
 /// Where and how a recording is stored.
@@ -93,7 +92,7 @@ impl Recording {
         let (links, crates) = self.sightings();
         let mut dumped = FxHashSet::default();
         for dump in dumps.iter().filter(|_| base.as_ref().is_some_and(Base::has_dumps)) {
-            dumped.extend(dump.read(&Needs::default())?.units.iter().map(|(_, unit)| unit.name.clone()));
+            dumped.extend(dump.read(&Wanted::default())?.units.iter().map(|(_, unit)| unit.name.clone()));
         }
         inputs.extend(dumps);
         let mut intake = Intake::of_inputs(inputs);
@@ -114,9 +113,9 @@ impl Recording {
         self.add_notes(&failed, &mut notes)?;
 
         let (mut writer, damaged) = (Writer::create(target.path)?, Mutex::new(Vec::new()));
-        writer.add(notes)?;
+        writer.add(notes.into())?;
         writer.read_through(intake, progress, |run| {
-            damaged.lock().extend(run.incomplete.then(|| run.units.clone()));
+            damaged.lock().extend(run.warnings.incomplete.then(|| run.units.clone()));
             self.tidy(run)
         })?;
         // A later `--base` must not take these units for whole.
@@ -139,21 +138,25 @@ impl Recording {
             draft.attach(Attachment::Commands, &commands)?;
         } else if !commands.is_empty() {
             let warn = |error: &_| {
-                draft.summary.warn(format!("the commands were not kept, so `try` will not work: {error}"))
+                draft
+                    .catalog
+                    .warnings
+                    .warn(format!("the commands were not kept, so `try` will not work: {error}"))
             };
             saved = private::save(&commands).inspect_err(warn).ok();
         }
         draft.attach(Attachment::Builds, &to_lines([ledger.finish(&start, saved)]))?;
         for pass in passes {
-            if !draft.summary.kinds().any(|(_, kind)| is_of(kind, pass)) {
+            if !draft.catalog.kinds().any(|(_, kind)| is_of(kind, pass)) {
                 draft
-                    .summary
+                    .catalog
+                    .warnings
                     .warn(format!("the pass `{pass}` left no record; `optstat kinds` lists the passes"));
             }
         }
         if let Some(review) = target.review {
             let warnings = review(&draft.preview()?)?;
-            draft.summary.warnings.extend(warnings);
+            draft.catalog.warnings.messages.extend(warnings);
         }
         Ok(Report { run: draft.finish()?, census })
     }
@@ -171,7 +174,13 @@ impl Recording {
     }
 
     /// Reports the objects of the build that the run lacks, and returns their number.
-    fn find_unseen(&self, links: &[Link], root: &Path, ledger: &mut LedgerBuilder, notes: &mut Run) -> usize {
+    fn find_unseen(
+        &self,
+        links: &[Link],
+        root: &Path,
+        ledger: &mut LedgerBuilder,
+        notes: &mut Warnings,
+    ) -> usize {
         let of_jobs = self.jobs.iter().filter(|job| job.library.is_none() && job.state != State::Probe);
         let named = self.words.iter().flat_map(|word| word.split([' ', '='])).filter_map(|word| {
             let folder = path(word).canonicalize().ok()?;
@@ -208,8 +217,8 @@ impl Recording {
         missed
     }
 
-    fn why_nothing(&self, census: &Census, failed: &str, notes: &Run) -> String {
-        let missed = notes.warnings.iter().find(|warning| warning.contains(": missed: "));
+    fn why_nothing(&self, census: &Census, failed: &str, notes: &Warnings) -> String {
+        let missed = notes.iter().find(|warning| warning.contains(": missed: "));
         match missed {
             Some(first) if self.failure().is_some() && !failed.is_empty() => format!("{failed} did not compile, and {first}"),
             Some(first) => format!("every unit was missed, as {first}"),
@@ -227,10 +236,10 @@ impl Recording {
     }
 
     /// What a reader gave, with only the passes that were asked for, and with no path of the spool.
-    fn tidy(&self, mut run: Run) -> Run {
+    fn tidy(&self, mut run: Batch) -> Batch {
         let (spool, passes) = (self.spool.folder.to_string_lossy(), &self.request.passes);
         let unit = run.units.first().map(|(_, unit)| unit.name.clone());
-        for warning in &mut run.warnings {
+        for warning in &mut run.catalog.warnings.messages {
             if let Some((unit, (file, cause))) =
                 unit.as_ref().zip(warning.strip_prefix(&*spool).and_then(|rest| rest.split_once(": ")))
             {
@@ -244,7 +253,7 @@ impl Recording {
         run.with_kinds(|kind| passes.iter().any(|pass| is_of(kind, pass)))
     }
 
-    fn add_notes(&self, failed: &str, notes: &mut Run) -> Result<(), Error> {
+    fn add_notes(&self, failed: &str, notes: &mut Warnings) -> Result<(), Error> {
         if self.was_interrupted {
             notes.damage("the build was interrupted");
         } else if !self.status.success() {
@@ -315,7 +324,7 @@ fn is_of(kind: &Kind, pass: &str) -> bool {
 
 /// Reports the optimised crates of the build that the run lacks, and returns their number. Where cargo did not list
 /// its crates, those that the others depend on are known.
-fn find_fresh_crates(crates: Option<&[ListedLibrary]>, entries: &[Entry], notes: &mut Run) -> usize {
+fn find_fresh_crates(crates: Option<&[ListedLibrary]>, entries: &[Entry], notes: &mut Warnings) -> usize {
     let libraries = || entries.iter().filter_map(|entry| Some((entry.library.as_ref()?, entry.is_optimised)));
     let known: FxHashSet<_> = libraries().map(|(library, _)| &library.key).collect();
     let listed = crates.into_iter().flatten().filter(|artifact| artifact.is_optimised);

@@ -42,9 +42,6 @@
 /// are listed only where one has fired, or [`list`](crate::Reason::list) was called.
 #[macro_export]
 macro_rules! reasons {
-    (@always_listed(false) $(#[$attribute:meta])* $visibility:vis enum $name:ident in $pass:literal $body:tt) => {
-        $crate::reasons! { $(#[$attribute])* $visibility enum $name in $pass on_demand $body }
-    };
     (
         $(#[$attribute:meta])*
         $visibility:vis enum $name:ident in $pass:literal $($listing:ident)? {

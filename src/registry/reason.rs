@@ -113,8 +113,4 @@ pub trait Sealed: Copy {
     fn is_sum(self) -> bool;
     /// This thread's cell, once it has leased a shard.
     fn cell(self) -> Option<&'static AtomicU64>;
-
-    fn measure() {
-        thread::current().books().tally(Self::group());
-    }
 }

@@ -1,4 +1,4 @@
-//! Counts at one moment, as plain data. Rows are sorted by pass and kind, each key once.
+//! Counts at one moment, as plain data. Roles are sorted by pass and kind, each key once.
 
 use std::fmt;
 

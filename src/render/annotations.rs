@@ -6,14 +6,16 @@ use strum::IntoStaticStr;
 
 use super::phrases;
 use super::printable::printable;
-use crate::data::{Place, Run, Site};
+use crate::data::Place;
+use crate::data::function::Text;
+use crate::model::SiteInfo;
 
 pub(crate) struct Annotation {
     pub(super) level: Level,
     /// The sort of finding, as in `inline/lost`.
     pub(super) rule: String,
     /// The file is empty where it is about the whole run.
-    pub(super) at: Place<String>,
+    pub(super) at: Place<Text>,
     pub(super) message: String,
     /// The same for this finding in any later run.
     pub(super) fingerprint: String,
@@ -42,13 +44,12 @@ impl Annotation {
     }
 
     /// `what` follows the site's topic in the rule's name.
-    pub(super) fn of_site(level: Level, run: &Run, site: &Site, what: &str, account: &str) -> Self {
-        let Place { file, line, column } = run.strings.place(site.key.at);
+    pub(super) fn of_site(level: Level, site: &SiteInfo, what: &str, account: &str) -> Self {
         Self {
             level,
-            rule: format!("{}/{what}", run[site.kind()].topic()),
-            at: Place { file: file.to_owned(), line, column },
-            message: format!("{}: {account}", phrases::subject(run, &site.key)),
+            rule: format!("{}/{what}", site.kind().topic()),
+            at: site.at.clone(),
+            message: format!("{}: {account}", phrases::subject(site)),
             fingerprint: site.id.to_string(),
             waiver: None,
         }
@@ -69,11 +70,7 @@ impl Annotation {
 /// `file:line:column: warning: message [rule]`.
 pub(super) fn gnu(all: &[Annotation], out: &mut dyn Write) -> io::Result<()> {
     all.iter().try_for_each(|it| {
-        let place = if it.at.file.is_empty() {
-            "optstat".to_owned()
-        } else {
-            phrases::position(&it.at.file, it.at.line, it.at.column)
-        };
+        let place = if it.at.file.is_empty() { "optstat".to_owned() } else { phrases::place(&it.at) };
         let line = format!("{place}: {}: {} [{}]", <&str>::from(it.level), it.text(), it.rule);
         // A runner would take a line that starts with `::` for a command.
         writeln!(out, "{}", printable(line.trim_start_matches([':', ' '])))

@@ -4,19 +4,37 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::format::Format;
 use super::page::Page;
 use super::phrases::{self, counted};
-use super::sites::RawSite;
-use super::{json, why};
-use crate::data::{Run, Site};
+use super::{Output, json, why};
 use crate::experiment::bisection::{Bisection, Unsited};
 use crate::experiment::search::{Answer, Progress};
+use crate::model::Site;
 use crate::names::symbol;
-use crate::query::catalog;
 
-pub(crate) fn write(found: &Bisection, format: Format, out: &mut dyn Write) -> io::Result<()> {
-    if format == Format::Json { json::write(&Raw::new(found), out) } else { page(found).write(format, out) }
+impl Output for Bisection {
+    fn page(&self) -> Page {
+        let mut page = Page::default();
+        for site in &self.sites {
+            page.heading(phrases::title(&site.info));
+            page.text(story(site).map(|line| format!("  {line}")));
+        }
+        for Unsited { unit, function, rank, at, .. } in &self.unsited {
+            let place = at.as_ref().map(ToString::to_string).or(unit.clone());
+            let parts =
+                [place, function.as_deref().map(symbol::short), Some(format!("chance number {rank}"))];
+            page.heading(parts.into_iter().flatten().collect::<Vec<_>>().join(": "));
+            page.text([
+                "  no verdict followed it: the compiler crashed first, or did not `record` one".to_owned()
+            ]);
+        }
+        page.text(summary(self));
+        page
+    }
+
+    fn json(&self, out: &mut dyn Write) -> io::Result<()> {
+        json::write(&Whole::new(self), out)
+    }
 }
 
 pub(crate) fn progress(Progress { run, on, candidates, answer }: Progress) -> String {
@@ -28,36 +46,14 @@ pub(crate) fn progress(Progress { run, on, candidates, answer }: Progress) -> St
     format!("run {run}: {} of {} on: {answer}", phrases::grouped(on), phrases::grouped(candidates))
 }
 
-fn page(found: &Bisection) -> Page {
-    let (run, mut page) = (&found.run, Page::default());
-    for site in &run.sites {
-        page.heading(why::title(run, site));
-        page.text(story(run, site).into_iter().map(|line| format!("  {line}")));
-    }
-    for Unsited { unit, function, rank, at, .. } in &found.unsited {
-        let place = at.as_ref().map(ToString::to_string).or(unit.clone());
-        let parts = [place, function.as_deref().map(symbol::short), Some(format!("chance number {rank}"))];
-        page.heading(parts.into_iter().flatten().collect::<Vec<_>>().join(": "));
-        page.text([
-            "  no verdict followed it: the compiler crashed first, or did not `record` one".to_owned()
-        ]);
-    }
-    page.text(summary(found));
-    page
-}
-
-fn story(run: &Run, site: &Site) -> Vec<String> {
-    let verdict = match run.verdict(site) {
-        Some((row, count)) => why::attempt(run, row, *count),
-        None => format!("{} ({})", site.outcome(), phrases::verdict(run, site)),
-    };
+fn story(site @ Site { info, .. }: &Site) -> impl Iterator<Item = String> {
     let facts = [
-        verdict,
-        format!("decided by: {}, in unit {}", run.origin_of(site.kind()), run[site.unit].name),
-        format!("id: {}", site.id),
+        site.verdict()
+            .map_or_else(|| format!("{} ({})", info.outcome(), phrases::verdict(info)), why::attempt),
+        format!("decided by: {}, in unit {}", info.kind().origin, info.unit.name),
+        format!("id: {}", info.id),
     ];
-    let cures = catalog::advice(run, site).into_iter().map(|cure| format!("to change it: {cure}"));
-    facts.into_iter().chain(cures).collect()
+    facts.into_iter().chain(site.advice().into_iter().map(|cure| format!("to change it: {cure}")))
 }
 
 fn summary(found: &Bisection) -> Vec<String> {
@@ -71,7 +67,7 @@ fn summary(found: &Bisection) -> Vec<String> {
         others => format!("and {}", counted(others, "earlier one")),
     };
     let (candidates, runs) = (counted(candidates, "decision"), counted(finding.runs, "run"));
-    let is_shared = found.run.sites.len() + found.unsited.len() > finding.culprits.len();
+    let is_shared = found.sites.len() + found.unsited.len() > finding.culprits.len();
     let notes = [
         (
             is_shared,
@@ -96,7 +92,7 @@ fn summary(found: &Bisection) -> Vec<String> {
 }
 
 #[derive(Serialize)]
-struct Raw<'r> {
+struct Whole<'r> {
     culprits: Vec<Culprit<'r>>,
     runs: usize,
     candidates: usize,
@@ -110,7 +106,7 @@ struct Raw<'r> {
 enum Culprit<'r> {
     Site {
         #[serde(flatten)]
-        site: Box<RawSite<'r>>,
+        site: &'r Site,
         cures: Vec<String>,
     },
     Chance {
@@ -124,10 +120,9 @@ enum Culprit<'r> {
     },
 }
 
-impl<'r> Raw<'r> {
-    fn new(Bisection { run, unsited, candidates, not_forced, finding }: &'r Bisection) -> Self {
-        let of_site =
-            |site| Culprit::Site { site: RawSite::new(run, site).into(), cures: catalog::advice(run, site) };
+impl<'r> Whole<'r> {
+    fn new(Bisection { sites, unsited, candidates, not_forced, finding }: &'r Bisection) -> Self {
+        let of_site = |site: &'r Site| Culprit::Site { site, cures: site.advice() };
         let of_chance = |chance: &'r Unsited| Culprit::Chance {
             id: (),
             function: chance.function.as_deref(),
@@ -138,7 +133,7 @@ impl<'r> Raw<'r> {
             rank: chance.rank,
         };
         Self {
-            culprits: run.sites.iter().map(of_site).chain(unsited.iter().map(of_chance)).collect(),
+            culprits: sites.iter().map(of_site).chain(unsited.iter().map(of_chance)).collect(),
             runs: finding.runs,
             candidates: *candidates,
             others: finding.others,

@@ -5,90 +5,80 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::annotations::{Annotation, Level};
-use super::decisions::RawDecision;
-use super::format::Format;
 use super::page::{Cell, Page, Sheet, Style};
-use super::sites::{self, RawSite};
-use super::{json, phrases};
-use crate::data::Site;
-use crate::query::rules::{Finding, Judged};
+use super::{Output, json, markdown, phrases, sites};
+use crate::model::rules::{Finding, Judged};
+use crate::model::{Decision, Histories, SiteInfo};
 
 const INCOMPLETE: &str = "the run is incomplete, so no rule can vouch for it";
 
-pub(crate) fn write(judged: &Judged, format: Format, out: &mut dyn Write) -> io::Result<()> {
-    match format {
-        Format::Json => as_json(judged, out),
-        _ if format.is_annotations() => format.annotate(&annotations(judged), out),
-        _ => page(judged).write_as_comment(format, out),
-    }
-}
+/// With the histories of the evidence, if JSON is wanted.
+pub(crate) struct Checked(pub(crate) Judged, pub(crate) Histories);
 
-fn evidence<'j>(judged: &'j Judged, finding: &Finding) -> &'j [Site] {
-    &judged.run.sites[finding.evidence.clone()]
-}
-
-fn page(judged: &Judged) -> Page {
-    let mut sheet = Sheet::new(["result", "rule", "found"]);
-    for finding in &judged.findings {
-        let result =
-            if finding.holds { Cell::new(Style::Good, "ok") } else { Cell::new(Style::Bad, "FAILED") };
-        sheet.push([result, Cell::plain(&finding.rule), Cell::plain(&finding.summary)]);
-    }
-    let mut page = Page::of(sheet);
-    for finding in judged.findings.iter().filter(|finding| !finding.evidence.is_empty()) {
-        page.heading(format!("against: {}", finding.rule));
-        page.sheet(sites::sheet(&judged.run, evidence(judged, finding)));
-        page.text(phrases::cut(finding.breaches, finding.evidence.len(), "site"));
-    }
-    page.text(judged.run.incomplete.then(|| format!("FAILED: {INCOMPLETE}")));
-    page
-}
-
-fn annotations(judged: &Judged) -> Vec<Annotation> {
-    let run = &judged.run;
-    let mut all =
-        Vec::from_iter(run.incomplete.then(|| Annotation::new(Level::Error, "run", INCOMPLETE.to_owned())));
-    for finding in judged.findings.iter().filter(|finding| !finding.holds) {
-        all.push(Annotation::new(
-            Level::Error,
-            &finding.rule,
-            format!("{}: {}", finding.rule, finding.summary),
-        ));
-        let of_site = |site| Annotation {
-            rule: finding.rule.clone(),
-            ..Annotation::of_site(Level::Error, run, site, "", &phrases::verdict(run, site))
-        };
-        all.extend(evidence(judged, finding).iter().map(of_site));
-    }
-    all
-}
-
-fn as_json(judged: &Judged, out: &mut dyn Write) -> io::Result<()> {
-    #[derive(Serialize)]
-    struct Rule<'r> {
-        name: &'r str,
-        holds: bool,
-        found: &'r str,
-        evidence: Vec<RawDecision<'r>>,
-        sites: Vec<RawSite<'r>>,
-    }
-    #[derive(Serialize)]
-    struct Checked<'r> {
-        rules: Vec<Rule<'r>>,
-        warnings: &'r [String],
-        complete: bool,
+impl Output for Checked {
+    fn page(&self) -> Page {
+        let (mut sheet, mut page) = (Sheet::new(["result", "rule", "found"]), Page::default());
+        for finding in &self.0.findings {
+            let result =
+                if finding.holds { Cell::new(Style::Good, "ok") } else { Cell::new(Style::Bad, "FAILED") };
+            sheet.push([result, Cell::plain(&finding.rule), Cell::plain(&finding.summary)]);
+        }
+        page.sheet(sheet);
+        for finding in self.0.findings.iter().filter(|finding| !finding.evidence.is_empty()) {
+            page.heading(format!("against: {}", finding.rule));
+            page.sheet(sites::sheet(&finding.evidence));
+            page.text(phrases::cut(finding.breaches, finding.evidence.len(), "site"));
+        }
+        page.text(self.0.warnings.incomplete.then(|| format!("FAILED: {INCOMPLETE}")));
+        page
     }
 
-    let run = &judged.run;
-    let rules = judged.findings.iter().map(|finding| Rule {
-        name: &finding.rule,
-        holds: finding.holds,
-        found: &finding.summary,
-        evidence: evidence(judged, finding)
-            .iter()
-            .filter_map(|site| RawDecision::of_site(run, site))
-            .collect(),
-        sites: evidence(judged, finding).iter().map(|site| RawSite::new(run, site)).collect(),
-    });
-    json::write(&Checked { rules: rules.collect(), warnings: &run.warnings, complete: !run.incomplete }, out)
+    fn markdown(&self, out: &mut dyn Write) -> io::Result<()> {
+        markdown::write_comment(self.page(), out)
+    }
+
+    fn annotations(&self) -> io::Result<Vec<Annotation>> {
+        let mut all = Vec::new();
+        all.extend(
+            self.0.warnings.incomplete.then(|| Annotation::new(Level::Error, "run", INCOMPLETE.to_owned())),
+        );
+        for Finding { rule, summary, evidence, .. } in self.0.findings.iter().filter(|finding| !finding.holds)
+        {
+            all.push(Annotation::new(Level::Error, rule, format!("{rule}: {summary}")));
+            all.extend(evidence.iter().map(|site| Annotation {
+                rule: rule.clone(),
+                ..Annotation::of_site(Level::Error, site, "", &phrases::verdict(site))
+            }));
+        }
+        Ok(all)
+    }
+
+    fn json(&self, out: &mut dyn Write) -> io::Result<()> {
+        #[derive(Serialize)]
+        struct Rule<'r> {
+            name: &'r str,
+            holds: bool,
+            found: &'r str,
+            evidence: Vec<&'r Decision>,
+            sites: &'r [SiteInfo],
+        }
+        #[derive(Serialize)]
+        struct Whole<'r> {
+            rules: Vec<Rule<'r>>,
+            warnings: &'r [String],
+            complete: bool,
+        }
+        let Self(Judged { findings, warnings }, histories) = self;
+        let rules = findings.iter().map(|finding| Rule {
+            name: &finding.rule,
+            holds: finding.holds,
+            found: &finding.summary,
+            evidence: finding.evidence.iter().filter_map(|site| histories.standing(site)).collect(),
+            sites: &finding.evidence,
+        });
+        json::write(
+            &Whole { rules: rules.collect(), warnings: &warnings.messages, complete: !warnings.incomplete },
+            out,
+        )
+    }
 }

@@ -4,13 +4,12 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::format::Format;
-use super::labels::{Labelled, fields, label_cells, raw_cells, raw_header};
+use super::Output;
+use super::labels::{Labelled, field_names, fields, label_cells, raw_cells};
 use super::page::{Cell, Page, Sheet};
 use super::phrases::{self, grouped};
 use crate::Count;
-use crate::data::Run;
-use crate::query::diff::counters::{Columns, Delta};
+use crate::model::diff::counters::{Columns, Delta};
 
 /// The counts under their `titles`, then the change from the first to the last. `-` is not measured.
 pub(super) fn sheet(titles: &[String], columns: &Columns, limit: usize) -> Sheet {
@@ -28,7 +27,7 @@ pub(super) fn sheet(titles: &[String], columns: &Columns, limit: usize) -> Sheet
 }
 
 pub(super) fn raw_sheet(titles: &[String], columns: &Columns, limit: usize) -> Sheet {
-    let mut sheet = Sheet::new(raw_header(&columns.keys).map(str::to_owned).chain(titles.iter().cloned()));
+    let mut sheet = Sheet::new(field_names(&columns.keys).map(str::to_owned).chain(titles.iter().cloned()));
     for (labels, counts) in columns.rows.iter().take(limit) {
         sheet.push(
             raw_cells(&columns.keys, labels).into_iter().chain(counts.iter().copied().map(Cell::number)),
@@ -50,42 +49,45 @@ pub(super) fn change(counts: &[Option<Count>]) -> [String; 2] {
     [if delta.size == 0 { "0".to_owned() } else { format!("{sign}{}", grouped(delta.size)) }, percent]
 }
 
-pub(crate) fn trend_page(titles: &[String], columns: &Columns, format: Format, limit: usize) -> Page {
-    if !format.is_for_people() {
-        return Page::of(raw_sheet(titles, columns, limit));
-    }
-    let mut page = Page::or_else(sheet(titles, columns, limit), "nothing was counted that matches");
-    let hidden = "not shown: analyses, framing remarks and system headers; --all shows them";
-    page.text(
-        phrases::cut(columns.rows.len(), limit, "row")
-            .into_iter()
-            .chain(columns.hides_some.then(|| hidden.to_owned())),
-    );
-    page
+pub(crate) struct Trend<'t> {
+    pub(crate) titles: &'t [String],
+    pub(crate) columns: Columns,
+    pub(crate) warnings: Vec<String>,
+    pub(crate) limit: usize,
 }
 
-pub(crate) fn trend_json(
-    runs: &[&Run],
-    titles: &[String],
-    columns: &Columns,
-    limit: usize,
-    out: &mut dyn Write,
-) -> io::Result<()> {
-    #[derive(Serialize)]
-    struct Counts {
-        counts: Vec<Option<u128>>,
-    }
-    #[derive(Serialize)]
-    struct Trend<'a> {
-        sources: &'a [String],
-        counters: Vec<Labelled<Counts>>,
-        warnings: Vec<&'a String>,
+impl Output for Trend<'_> {
+    fn page(&self) -> Page {
+        let &Self { titles, ref columns, limit, .. } = self;
+        let mut page = Page::or_else(sheet(titles, columns, limit), "nothing was counted that matches");
+        let hidden = "not shown: analyses, framing remarks and system headers; --all shows them";
+        let cut = phrases::cut(columns.rows.len(), limit, "row");
+        page.text(cut.into_iter().chain(columns.hides_some.then(|| hidden.to_owned())));
+        page
     }
 
-    let counters = columns.rows.iter().take(limit).map(|(labels, counts)| Labelled {
-        labels: fields(&columns.keys, labels),
-        figures: Counts { counts: counts.iter().map(|count| count.map(Count::to_u128)).collect() },
-    });
-    let warnings = runs.iter().flat_map(|run| &run.warnings).collect();
-    super::json::write(&Trend { sources: titles, counters: counters.collect(), warnings }, out)
+    fn json(&self, out: &mut dyn Write) -> io::Result<()> {
+        #[derive(Serialize)]
+        struct Counts {
+            counts: Vec<Option<u128>>,
+        }
+        #[derive(Serialize)]
+        struct Whole<'a> {
+            sources: &'a [String],
+            counters: Vec<Labelled<Counts>>,
+            warnings: &'a [String],
+        }
+        let counters = self.columns.rows.iter().take(self.limit).map(|(labels, counts)| Labelled {
+            labels: fields(&self.columns.keys, labels),
+            figures: Counts { counts: counts.iter().map(|count| count.map(Count::to_u128)).collect() },
+        });
+        super::json::write(
+            &Whole { sources: self.titles, counters: counters.collect(), warnings: &self.warnings },
+            out,
+        )
+    }
+
+    fn data(&self) -> io::Result<Sheet> {
+        Ok(raw_sheet(self.titles, &self.columns, self.limit))
+    }
 }

@@ -5,22 +5,31 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::format::Format;
-use super::json;
 use super::page::{Cell, Page, Sheet};
 use super::phrases::{self, counted, grouped};
-use super::sites::RawSite;
+use super::{Output, json};
 use crate::Outcome;
+use crate::data::function::Text;
 use crate::experiment::fixes::{Case, Effect, Flip, State, Verdict};
-use crate::names::symbol;
-use crate::query::catalog;
+use crate::model::Site;
 
 /// So many of the other sites that a cure flips are named in a table.
 const NAMED_FLIPS: usize = 5;
 
-pub(crate) fn page(cases: &[Case]) -> Page {
+impl Output for Vec<Case> {
+    fn page(&self) -> Page {
+        page(self)
+    }
+
+    fn json(&self, out: &mut dyn Write) -> io::Result<()> {
+        json_lines(self, out)
+    }
+}
+
+fn page(cases: &[Case]) -> Page {
     let mut page = Page::default();
     for case in cases {
-        page.heading(format!("{} ({})", title(case), phrases::verdict(&case.run, &case.site)));
+        page.heading(format!("{} ({})", phrases::title(&case.site.info), phrases::verdict(&case.site.info)));
         page.sheet(sheet(case.effects()));
         for effect in case.effects().iter().filter(|effect| effect.works()) {
             let lines = details(effect);
@@ -30,7 +39,7 @@ pub(crate) fn page(cases: &[Case]) -> Page {
             }
         }
         if let Some(failure) = failure(case) {
-            let advice = matches!(case.state, State::Tried(_)).then(|| catalog::cures(&case.run, &case.site));
+            let advice = matches!(case.state, State::Tried(_)).then(|| case.site.cures());
             let advice =
                 advice.into_iter().flatten().map(|advice| format!("the general advice is: {advice}"));
             page.text([failure.to_owned()].into_iter().chain(advice));
@@ -42,7 +51,8 @@ pub(crate) fn page(cases: &[Case]) -> Page {
 /// What belongs on standard error, since the format has no place for it.
 pub(crate) fn asides(cases: &[Case], left_out: usize, format: Format) -> Vec<String> {
     let silent = cases.iter().filter(|case| format == Format::Json && case.effects().is_empty());
-    let notes = silent.filter_map(|case| Some(format!("{}: {}", title(case), failure(case)?)));
+    let notes =
+        silent.filter_map(|case| Some(format!("{}: {}", phrases::title(&case.site.info), failure(case)?)));
     let more = format!(
         "{} not tried; name one by its column or its id, or raise --limit",
         counted(left_out, "more site")
@@ -50,20 +60,13 @@ pub(crate) fn asides(cases: &[Case], left_out: usize, format: Format) -> Vec<Str
     notes.chain((left_out > 0).then_some(more)).collect()
 }
 
-fn title(Case { run, site, .. }: &Case) -> String {
-    format!(
-        "{}: {}: {}",
-        phrases::place(run, site.key.at),
-        run[site.kind()].topic(),
-        phrases::subject(run, &site.key)
-    )
-}
-
 /// Why the case has no cure to show.
 fn failure(case: &Case) -> Option<&'static str> {
     Some(match &case.state {
         State::Accepted => "it is accepted, so there is nothing to cure",
-        State::Healed => "it is accepted when the unit is compiled today, so there is nothing to cure",
+        State::AlreadyAccepted => {
+            "it is accepted when the unit is compiled today, so there is nothing to cure"
+        }
         State::Absent => {
             "it does not come up when its unit is compiled today; it is gone, or only the link decides it"
         }
@@ -78,8 +81,8 @@ fn sheet(effects: &[Effect]) -> Sheet {
     for effect in effects {
         let (outcome, result) = match &effect.result {
             Verdict::Accepted => (Some(Outcome::Accepted), "works".to_owned()),
-            Verdict::Rejected(run, site) => {
-                (Some(Outcome::Rejected), format!("no: {}", phrases::reasons(run, site)))
+            Verdict::Rejected(site) => {
+                (Some(Outcome::Rejected), format!("no: {}", phrases::reasons(&site.info)))
             }
             Verdict::Unseen => (None, "the site is no longer seen".to_owned()),
             Verdict::Failed(error) => (None, format!("does not compile: {error}")),
@@ -104,11 +107,8 @@ fn sheet(effects: &[Effect]) -> Sheet {
 
 fn details(effect: &Effect) -> Vec<String> {
     let caveats = effect.remedy.caveats.iter().map(|caveat| format!("changes meaning: {caveat}"));
-    let flip = |Flip { is_gained, at, topic, function, callee }: &Flip| {
-        let callee = callee.as_deref().map(|callee| symbol::short(callee) + " into ").unwrap_or_default();
-        let (change, place) =
-            (if *is_gained { "gained" } else { "lost" }, phrases::position(&at.file, at.line, at.column));
-        format!("also {change}: {place}: {topic}: {callee}{}", symbol::short(function))
+    let flip = |Flip { is_gained, site }: &Flip| {
+        format!("also {}: {}", if *is_gained { "gained" } else { "lost" }, phrases::title(site))
     };
     let more = effect.flips.len().checked_sub(NAMED_FLIPS).filter(|&more| more > 0);
     let more = more.map(|more| format!("and {} more, which --format json lists", grouped(more)));
@@ -125,7 +125,7 @@ fn patch(effect: &Effect) -> Option<String> {
 }
 
 /// One line for each cure that was tried.
-pub(crate) fn json_lines(cases: &[Case], out: &mut dyn Write) -> io::Result<()> {
+fn json_lines(cases: &[Case], out: &mut dyn Write) -> io::Result<()> {
     #[derive(Serialize)]
     struct Tried<'c> {
         cure: &'c str,
@@ -137,7 +137,7 @@ pub(crate) fn json_lines(cases: &[Case], out: &mut dyn Write) -> io::Result<()> 
         flags: &'c [String],
         patch: Option<String>,
         flips: Vec<RawFlip<'c>>,
-        site: RawSite<'c>,
+        site: &'c Site,
     }
 
     #[derive(Serialize)]
@@ -147,23 +147,23 @@ pub(crate) fn json_lines(cases: &[Case], out: &mut dyn Write) -> io::Result<()> 
         function: &'c str,
         callee: Option<&'c str>,
         #[serde(flatten)]
-        at: &'c crate::data::Place<String>,
+        at: &'c crate::data::Place<Text>,
     }
 
     let lines = cases.iter().flat_map(|case| case.effects().iter().map(move |effect| (case, effect))).map(
         |(case, effect)| {
             let (outcome, because) = match &effect.result {
                 Verdict::Accepted => ("accepted", None),
-                Verdict::Rejected(run, site) => ("rejected", Some(phrases::reasons(run, site))),
+                Verdict::Rejected(site) => ("rejected", Some(phrases::reasons(&site.info))),
                 Verdict::Unseen => ("unseen", None),
                 Verdict::Failed(error) => ("failed", Some(error.clone())),
             };
-            let flips = effect.flips.iter().map(|flip| RawFlip {
-                change: if flip.is_gained { "gained" } else { "lost" },
-                topic: &flip.topic,
-                function: &flip.function,
-                callee: flip.callee.as_deref(),
-                at: &flip.at,
+            let flips = effect.flips.iter().map(|Flip { is_gained, site }| RawFlip {
+                change: if *is_gained { "gained" } else { "lost" },
+                topic: site.kind().topic(),
+                function: &site.function,
+                callee: site.is_call().then_some(&site.callee),
+                at: &site.at,
             });
             Tried {
                 cure: &effect.remedy.name,
@@ -175,7 +175,7 @@ pub(crate) fn json_lines(cases: &[Case], out: &mut dyn Write) -> io::Result<()> 
                 flags: &effect.remedy.flags,
                 patch: patch(effect),
                 flips: flips.collect(),
-                site: RawSite::new(&case.run, &case.site),
+                site: &case.site,
             }
         },
     );

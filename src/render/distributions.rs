@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::page::{Cell, Sheet};
 use super::{columns, phrases};
 use crate::Distribution;
-use crate::query::distributions::Distributions;
+use crate::model::distributions::Distributions;
 
 const QUANTILES: [f64; 3] = [0.5, 0.9, 0.99];
 

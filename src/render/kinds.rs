@@ -4,12 +4,43 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
+use super::Output;
 use super::page::{Cell, Page, Sheet};
 use crate::Outcome;
 use crate::data::Family;
-use crate::query::catalog::Explained;
+use crate::model::kinds::Explained;
 
-pub(crate) fn list(kinds: &[Explained]) -> Page {
+pub(crate) struct Kinds {
+    pub(crate) kinds: Vec<Explained>,
+    /// The user named them, so each gets its whole explanation.
+    pub(crate) are_named: bool,
+}
+
+impl Output for Kinds {
+    fn page(&self) -> Page {
+        if self.are_named {
+            return explain(&self.kinds);
+        }
+        let mut page = Page::default();
+        page.sheet(list(&self.kinds));
+        page.text(["`optstat kinds KIND` explains one".to_owned()]);
+        page
+    }
+
+    fn json(&self, out: &mut dyn Write) -> io::Result<()> {
+        json(&self.kinds, out)
+    }
+
+    fn data(&self) -> io::Result<Sheet> {
+        Ok(list(&self.kinds))
+    }
+
+    fn markdown(&self, out: &mut dyn Write) -> io::Result<()> {
+        manual(&self.kinds, out)
+    }
+}
+
+fn list(kinds: &[Explained]) -> Sheet {
     let mut sheet = Sheet::new(["compiler", "pass", "kind", "outcome", "category", "description"]);
     for kind in kinds {
         sheet.push([
@@ -21,13 +52,10 @@ pub(crate) fn list(kinds: &[Explained]) -> Page {
             Cell::plain(&kind.kind.description),
         ]);
     }
-    let mut page = Page::default();
-    page.sheet(sheet);
-    page.text(["`optstat kinds KIND` explains one".to_owned()]);
-    page
+    sheet
 }
 
-pub(crate) fn explain(kinds: &[Explained]) -> Page {
+fn explain(kinds: &[Explained]) -> Page {
     let mut page = Page::default();
     for kind in kinds {
         let verdict = [kind.kind.outcome.into(), category(kind)].join(" ");
@@ -53,7 +81,7 @@ pub(crate) fn explain(kinds: &[Explained]) -> Page {
 }
 
 /// The manual's page: a section for each compiler, and a table for each pass.
-pub(crate) fn markdown(kinds: &[Explained], out: &mut dyn Write) -> io::Result<()> {
+fn manual(kinds: &[Explained], out: &mut dyn Write) -> io::Result<()> {
     for of_compiler in kinds.chunk_by(|a, b| a.family == b.family) {
         writeln!(out, "## {}\n", compiler(of_compiler[0].family))?;
         for of_pass in of_compiler.chunk_by(|a, b| a.kind.topic() == b.kind.topic()) {
@@ -85,7 +113,7 @@ pub(crate) fn markdown(kinds: &[Explained], out: &mut dyn Write) -> io::Result<(
     Ok(())
 }
 
-pub(crate) fn json(kinds: &[Explained], out: &mut dyn Write) -> io::Result<()> {
+fn json(kinds: &[Explained], out: &mut dyn Write) -> io::Result<()> {
     #[derive(Serialize)]
     struct Kind<'k> {
         family: Family,

@@ -5,8 +5,8 @@ use serde::ser::{SerializeMap, Serializer};
 
 use super::page::Cell;
 use crate::Outcome;
+use crate::model::group::{Key, Labels};
 use crate::names::symbol;
-use crate::query::group::{Key, Labels};
 
 /// One cell for each key, for people.
 pub(super) fn label_cells(keys: &[Key], labels: &Labels) -> Vec<Cell> {
@@ -23,12 +23,12 @@ pub(super) fn label_cells(keys: &[Key], labels: &Labels) -> Vec<Cell> {
     keys.iter().map(cell).collect()
 }
 
-/// One cell for each of `raw_header`'s columns, as the compiler wrote it.
+/// One cell for each of `field_names`'s columns, as the compiler wrote it.
 pub(super) fn raw_cells(keys: &[Key], labels: &Labels) -> Vec<Cell> {
     fields(keys, labels).into_iter().map(|(_, value)| Cell::plain(value.unwrap_or_default())).collect()
 }
 
-pub(super) fn raw_header(keys: &[Key]) -> impl Iterator<Item = &'static str> + use<> {
+pub(super) fn field_names(keys: &[Key]) -> impl Iterator<Item = &'static str> + use<> {
     fields(keys, &Labels::default()).into_iter().map(|(name, _)| name)
 }
 

@@ -1,7 +1,8 @@
-//! Results as text. Each view lays out a `Page`, which `terminal`, `markdown` and `csv` write, or has
-//! its own JSON. Names and messages come from the user's files: every writer keeps them plain text.
+//! Results as text: each implements [`Output`], and [`Format::write`] picks the writer.
+//!
+//! Names and messages come from the user's files, so every writer keeps them plain text.
 
-pub(crate) mod annotations;
+mod annotations;
 pub(crate) mod bisect;
 pub(crate) mod check;
 pub(crate) mod columns;
@@ -28,6 +29,6 @@ pub(crate) mod stats;
 mod terminal;
 pub(crate) mod why;
 
-pub(crate) use format::Format;
+pub(crate) use format::{Format, Output};
 pub(crate) use phrases::counted;
 pub(crate) use printable::printable;

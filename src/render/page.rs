@@ -16,7 +16,7 @@ pub(super) enum Block {
 }
 
 #[derive(Debug)]
-pub(super) struct Sheet {
+pub(crate) struct Sheet {
     pub(super) header: Vec<String>,
     pub(super) rows: Vec<Vec<Cell>>,
 }
@@ -40,11 +40,6 @@ pub(super) enum Style {
 }
 
 impl Page {
-    /// One table, even if it has no rows.
-    pub(super) fn of(sheet: Sheet) -> Self {
-        Self { blocks: vec![Block::Sheet(sheet)] }
-    }
-
     /// One table, or a line if it has no rows.
     pub(super) fn or_else(sheet: Sheet, line: &str) -> Self {
         Self {

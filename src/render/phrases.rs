@@ -3,9 +3,11 @@
 use std::fmt::Display;
 
 use crate::Outcome;
-use crate::data::{Args, Chain, Place, Row, Run, Share, Site, SiteKey, Step};
+use crate::data::function::Text;
+use crate::data::{Place, Share};
+use crate::model::view::Hidden;
+use crate::model::{Decision, Listing, SiteInfo};
 use crate::names::symbol;
-use crate::query::view::Hidden;
 
 /// `1234567` as `1,234,567`.
 pub(super) fn grouped(number: impl Display) -> String {
@@ -37,57 +39,60 @@ pub(super) fn position(file: &str, line: u32, column: u32) -> String {
         .fold(crate::names::path::short(file).to_owned(), |text, number| format!("{text}:{number}"))
 }
 
-pub(super) fn line(run: &Run, at: Place) -> String {
-    position(&run.strings[at.file], at.line, 0)
+pub(super) fn line(at: &Place<Text>) -> String {
+    position(&at.file, at.line, 0)
 }
 
-pub(super) fn place(run: &Run, at: Place) -> String {
-    position(&run.strings[at.file], at.line, at.column)
+pub(super) fn place(at: &Place<Text>) -> String {
+    position(&at.file, at.line, at.column)
 }
 
 /// `callee into caller`, or the function that holds the loop or region.
-pub(super) fn subject(run: &Run, key: &SiteKey) -> String {
-    let function = run.strings.get(key.function).map(symbol::short);
-    match (run.strings.get(key.callee).map(symbol::short), function, run.strings.get(key.region)) {
-        (Some(callee), Some(function), _) => format!("{callee} into {function}"),
-        (None, Some(function), Some(region)) => format!("{function} ({region})"),
-        (callee, function, _) => callee.or(function).unwrap_or_else(|| "(unknown function)".to_owned()),
+pub(super) fn subject(site: &SiteInfo) -> String {
+    match (symbol::short(&site.callee).as_str(), symbol::short(&site.function).as_str(), &*site.region) {
+        ("", "", _) => "(unknown function)".to_owned(),
+        (name, "", _) | ("", name, "") => name.to_owned(),
+        ("", function, region) => format!("{function} ({region})"),
+        (callee, function, _) => format!("{callee} into {function}"),
     }
 }
 
-/// The message, demangled, and without LLVM's trailing list of call sites.
-pub(super) fn message(run: &Run, row: &Row) -> String {
-    let text =
-        crate::compilers::of_family(run.origin_of(row.kind).family).readable(&run.strings[row.message]);
-    let mut mangled: Vec<_> =
-        [row.callee, row.function].into_iter().filter_map(|sym| run.strings.get(sym)).collect();
+/// The place, the topic and the subject.
+pub(super) fn title(site: &SiteInfo) -> String {
+    let parts = [place(&site.at), site.kind().topic().to_owned(), subject(site)];
+    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(": ")
+}
+
+/// The message, demangled, and without what only a program would read.
+pub(super) fn message(decision: &Decision) -> String {
+    let text = crate::compilers::of_family(decision.reason.origin.family).readable(&decision.message);
+    let mut symbols = [&*decision.callee, &*decision.function];
     // One symbol may be the start of the other.
-    mangled.sort_by_key(|symbol| std::cmp::Reverse(symbol.len()));
-    let is_unreadable = |symbol: &&str| symbol.starts_with('_') || symbol.contains('(');
-    mangled
-        .into_iter()
-        .filter(is_unreadable)
-        .fold(text.to_owned(), |text, name| text.replace(name, &symbol::short(name)))
+    symbols.sort_by_key(|symbol| std::cmp::Reverse(symbol.len()));
+    let mangled = symbols.into_iter().filter(|symbol| symbol.starts_with('_') || symbol.contains('('));
+    mangled.fold(text.to_owned(), |text, name| text.replace(name, &symbol::short(name)))
 }
 
 /// A site's figures, with `VectorizationFactor` as `width` and the like.
-pub(super) fn figures(run: &Run, figures: Args) -> Vec<(String, String)> {
+pub(super) fn figures(site: &SiteInfo) -> Vec<(String, &str)> {
     let label = |key: &str| match key {
         "VectorizationFactor" => "width".to_owned(),
         "InterleaveCount" => "interleave".to_owned(),
         "Cost" | "Threshold" | "Growth" | "Size" => key.to_lowercase(),
         _ => key.to_owned(),
     };
-    run.strings[figures]
-        .iter()
-        .map(|arg| (label(&run.strings[arg.key]), run.strings.text(arg.value).into_owned()))
-        .collect()
+    site.figures.iter().map(|arg| (label(&arg.key), &*arg.value)).collect()
+}
+
+/// As in `cost 325, threshold 225`.
+pub(super) fn figure_list(site: &SiteInfo) -> String {
+    Vec::from_iter(figures(site).iter().map(|(key, value)| format!("{key} {value}"))).join(", ")
 }
 
 /// The kinds that stand, or that the machine code overruled them.
-pub(super) fn reasons(run: &Run, site: &Site) -> String {
-    let kinds = site.reasons.iter().map(|&kind| run[kind].full_name()).collect::<Vec<_>>().join(", ");
-    match (site.is_accepted, run[site.kind()].outcome == Outcome::Accepted) {
+pub(super) fn reasons(site: &SiteInfo) -> String {
+    let kinds = site.reasons.iter().map(|kind| kind.full_name()).collect::<Vec<_>>().join(", ");
+    match (site.is_accepted, site.kind().outcome == Outcome::Accepted) {
         (true, false) => format!("done in the machine code, after {kinds}"),
         (false, true) => format!("undone in the machine code, after {kinds}"),
         _ if site.is_gone() => format!("optimised away, after {kinds}"),
@@ -96,24 +101,26 @@ pub(super) fn reasons(run: &Run, site: &Site) -> String {
 }
 
 /// A verdict in short, as in `TooCostly: cost 325, threshold 225`.
-pub(super) fn verdict(run: &Run, site: &Site) -> String {
-    let figures: Vec<_> =
-        figures(run, site.figures).iter().map(|(key, value)| format!("{key} {value}")).collect();
-    if figures.is_empty() || site.reasons.len() > 1 {
-        reasons(run, site)
+pub(super) fn verdict(site: &SiteInfo) -> String {
+    if site.figures.is_empty() || site.reasons.len() > 1 {
+        reasons(site)
     } else {
-        format!("{}: {}", reasons(run, site), figures.join(", "))
+        format!("{}: {}", reasons(site), figure_list(site))
     }
 }
 
 /// `via inner, outer`.
-pub(super) fn chain(run: &Run, chain: Chain) -> Option<String> {
-    let step = |step: &Step| {
-        let name = symbol::short(&run.strings[step.function]);
-        if step.at == Place::default() { name } else { format!("{name} ({})", place(run, step.at)) }
-    };
-    let steps: Vec<_> = run.strings[chain].iter().map(step).collect();
-    (!steps.is_empty()).then(|| format!("via {}", steps.join(", ")))
+pub(super) fn chain(decision: &Decision) -> Option<String> {
+    let steps = decision.chain.iter().map(|step| {
+        let name = symbol::short(&step.function);
+        if step.at.is_unknown() { name } else { format!("{name} ({})", place(&step.at)) }
+    });
+    (!decision.chain.is_empty()).then(|| format!("via {}", Vec::from_iter(steps).join(", ")))
+}
+
+/// The lines under a table that is cut or hides something.
+pub(super) fn omissions<T>(listing: &Listing<T>, noun: &str) -> impl Iterator<Item = String> + use<T> {
+    cut(listing.total, listing.entries.len(), noun).into_iter().chain(hidden(listing.hidden, None))
 }
 
 /// The line that says what a table leaves out. `more` are the caller's own omissions.

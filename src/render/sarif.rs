@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 
 use super::annotations::{Annotation, Level};
 use crate::data::Place;
+use crate::data::function::Text;
 
 const SCHEMA: &str =
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
@@ -63,7 +64,7 @@ fn message(text: &str) -> Value {
     json!({ "text": escaped.replace('{', "{{").replace('}', "}}") })
 }
 
-fn location(Place { file, line, column }: &Place<String>) -> Value {
+fn location(Place { file, line, column }: &Place<Text>) -> Value {
     let path = utf8_percent_encode(file, PLAIN).to_string();
     let mut location = match file.starts_with('/') {
         true => json!({ "artifactLocation": { "uri": format!("file://{path}") } }),

@@ -7,54 +7,142 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::distributions::{self, RawDistribution};
-use super::labels::{Labelled, fields, label_cells, raw_cells, raw_header};
+use super::labels::{Labelled, field_names, fields, label_cells};
 use super::page::{Cell, Page, Sheet};
 use super::phrases::{self, counted, grouped};
 use super::printable::{is_unsafe, printable};
-use crate::data::{Manifest, Run};
-use crate::query::distributions::Distributions;
-use crate::query::group::{Groups, Key, Labels, Totals};
+use super::{Output, csv};
+use crate::data::Manifest;
+use crate::model::group::{Groups, Key, Labels, Totals};
+use crate::model::tabulate::Stats;
 use crate::{Count, Outcome};
 
-/// The table for people. Kinds that never fired are listed only if `with_zeros`.
-pub(crate) fn page(groups: &Groups, sampled: &Distributions, with_zeros: bool, limit: usize) -> Page {
-    let (rows, zeros): (Vec<_>, Vec<_>) =
-        groups.rows.iter().partition(|(_, totals)| with_zeros || totals.count > 0);
-    let shares = Shares::new(groups);
-    let figures = ["count", "share", "sites", "time", "hotness", "description"].map(str::to_owned);
-    let mut sheet = Sheet::new(groups.keys.iter().map(Key::to_string).chain(figures));
-    for (labels, totals) in rows.iter().take(limit) {
-        sheet.push(label_cells(&groups.keys, labels).into_iter().chain([
-            Cell::number(Some(
-                if totals.is_maximum { "max " } else { "" }.to_owned() + &grouped(totals.count),
-            )),
-            Cell::number(shares.of(labels, totals).map(phrases::percent)),
-            Cell::number(totals.sites.map(grouped)),
-            Cell::number(totals.share.map(phrases::percent)),
-            Cell::number(totals.hotness.map(grouped)),
-            Cell::plain(&totals.description),
-        ]));
+pub(crate) struct Table {
+    pub(crate) stats: Stats,
+    /// List the kinds that never fired.
+    pub(crate) with_zeros: bool,
+    pub(crate) limit: usize,
+}
+
+#[derive(Serialize)]
+struct Figures<'g> {
+    count: u128,
+    merge: &'static str,
+    sites: Option<u64>,
+    hotness: Option<u128>,
+    share: Option<f64>,
+    description: Option<&'g str>,
+}
+
+impl Output for Table {
+    fn page(&self) -> Page {
+        let &Self { stats: Stats { ref groups, distributions: ref sampled, .. }, with_zeros, limit } = self;
+        let (rows, zeros): (Vec<_>, Vec<_>) =
+            groups.rows.iter().partition(|(_, totals)| with_zeros || totals.count > 0);
+        let shares = Shares::new(groups);
+        let figures = ["count", "share", "sites", "time", "hotness", "description"].map(str::to_owned);
+        let mut sheet = Sheet::new(groups.keys.iter().map(Key::to_string).chain(figures));
+        for (labels, totals) in rows.iter().take(limit) {
+            sheet.push(label_cells(&groups.keys, labels).into_iter().chain([
+                Cell::number(Some(
+                    if totals.is_maximum { "max " } else { "" }.to_owned() + &grouped(totals.count),
+                )),
+                Cell::number(shares.of(labels, totals).map(phrases::percent)),
+                Cell::number(totals.sites.map(grouped)),
+                Cell::number(totals.share.map(phrases::percent)),
+                Cell::number(totals.hotness.map(grouped)),
+                Cell::plain(&totals.description),
+            ]));
+        }
+        let (sheet, sampled) = (sheet.without_empty_columns(), distributions::sheet(sampled));
+        let mut page = Page::default();
+        page.text(
+            (sheet.rows.is_empty() && sampled.rows.is_empty())
+                .then(|| "nothing was counted that matches".to_owned()),
+        );
+        page.sheet(sheet);
+        let never_fired = (!zeros.is_empty()).then(|| counted(zeros.len(), "kind") + " that never fired");
+        let notes = [
+            category_totals(groups),
+            phrases::cut(rows.len(), limit, "row"),
+            phrases::hidden(groups.hidden, never_fired.filter(|_| groups.keys.contains(&Key::Kind))),
+        ];
+        page.text(notes.into_iter().flatten().chain(left_out(groups)));
+        page.sheet(sampled);
+        page
     }
-    let (sheet, sampled) = (sheet.without_empty_columns(), distributions::sheet(sampled));
-    let mut page = Page::default();
-    page.text(
-        (sheet.rows.is_empty() && sampled.rows.is_empty())
-            .then(|| "nothing was counted that matches".to_owned()),
-    );
-    page.sheet(sheet);
-    let never_fired = (!zeros.is_empty()).then(|| counted(zeros.len(), "kind") + " that never fired");
-    let notes = [
-        category_totals(groups),
-        phrases::cut(rows.len(), limit, "row"),
-        phrases::hidden(groups.hidden, never_fired.filter(|_| groups.keys.contains(&Key::Kind))),
-    ];
-    page.text(notes.into_iter().flatten().chain(left_out(groups)));
-    page.sheet(sampled);
-    page
+
+    fn json(&self, out: &mut dyn Write) -> io::Result<()> {
+        #[derive(Serialize)]
+        struct Whole<'g> {
+            counters: Vec<Labelled<Figures<'g>>>,
+            distributions: Vec<RawDistribution<'g>>,
+            warnings: Vec<String>,
+            complete: bool,
+        }
+        let Stats { groups, distributions, warnings } = &self.stats;
+        let whole = Whole {
+            counters: self.counters().collect(),
+            distributions: distributions.values().flatten().flatten().map(RawDistribution::new).collect(),
+            warnings: warnings.iter().cloned().chain(left_out(groups)).collect(),
+            complete: !warnings.incomplete,
+        };
+        super::json::write(&whole, out)
+    }
+
+    fn data(&self) -> io::Result<Sheet> {
+        csv::fields(
+            field_names(&self.stats.groups.keys).chain(["count", "sites", "hotness", "description"]),
+            self.counters(),
+        )
+    }
+
+    /// It lists no zeros.
+    fn counter_list(&self, out: &mut dyn Write) -> io::Result<()> {
+        let (groups, limit) = (&self.stats.groups, self.limit);
+        let rule = format!("==={}===", "-".repeat(73));
+        writeln!(out, "{rule}\n{:26}... Statistics Collected ...\n{rule}\n", "")?;
+        let rows = groups.rows.iter().filter(|(_, totals)| totals.count > Count::ZERO).take(limit);
+        let rows: Vec<_> = rows
+            .map(|(labels, totals)| {
+                let pass =
+                    labels.pass.as_deref().filter(|pass| !pass.is_empty()).unwrap_or("-").replace(' ', "-");
+                let name = labels.get(Key::Kind).unwrap_or_default();
+                let text = if totals.description.is_empty() {
+                    name
+                } else {
+                    format!("{name}: {}", totals.description)
+                };
+                [totals.count.to_string(), pass, text].map(|text| printable(&text).into_owned())
+            })
+            .collect();
+        let [count_width, pass_width] =
+            [0, 1].map(|column| rows.iter().map(|row| row[column].len()).max().unwrap_or(0));
+        for [count, pass, text] in &rows {
+            writeln!(out, "{count:>count_width$} {pass:pass_width$} - {text}")?;
+        }
+        writeln!(out)
+    }
+}
+
+impl Table {
+    fn counters(&self) -> impl Iterator<Item = Labelled<Figures<'_>>> {
+        self.stats.groups.rows.iter().take(self.limit).map(|(labels, totals)| Labelled {
+            labels: fields(&self.stats.groups.keys, labels),
+            figures: Figures {
+                count: totals.count.to_u128(),
+                merge: if totals.is_maximum { "max" } else { "sum" },
+                sites: totals.sites,
+                hotness: totals.hotness,
+                share: totals.share,
+                description: Some(&*totals.description).filter(|text| !text.is_empty()),
+            },
+        })
+    }
 }
 
 /// What no flag can bring into these groups.
-pub(crate) fn left_out(groups: &Groups) -> impl Iterator<Item = String> {
+fn left_out(groups: &Groups) -> impl Iterator<Item = String> {
     let notes = [
         (groups.maxima, "of maxima, which cannot be summed"),
         (groups.unplaced, "without decisions to filter"),
@@ -104,64 +192,6 @@ impl<'g> Shares<'g> {
     }
 }
 
-pub(crate) fn csv_page(groups: &Groups, limit: usize) -> Page {
-    let mut sheet = Sheet::new(raw_header(&groups.keys).chain(["count", "sites", "hotness", "description"]));
-    for (labels, totals) in groups.rows.iter().take(limit) {
-        let figures =
-            [Cell::number(Some(totals.count)), Cell::number(totals.sites), Cell::number(totals.hotness)];
-        sheet.push(
-            raw_cells(&groups.keys, labels)
-                .into_iter()
-                .chain(figures)
-                .chain([Cell::plain(&totals.description)]),
-        );
-    }
-    Page::of(sheet)
-}
-
-pub(crate) fn json(
-    run: &Run,
-    groups: &Groups,
-    sampled: &Distributions,
-    limit: usize,
-    out: &mut dyn Write,
-) -> io::Result<()> {
-    #[derive(Serialize)]
-    struct Figures<'g> {
-        count: u128,
-        merge: &'static str,
-        sites: Option<u64>,
-        hotness: Option<u128>,
-        share: Option<f64>,
-        description: Option<&'g str>,
-    }
-    #[derive(Serialize)]
-    struct Stats<'g> {
-        counters: Vec<Labelled<Figures<'g>>>,
-        distributions: Vec<RawDistribution<'g>>,
-        warnings: Vec<String>,
-        complete: bool,
-    }
-
-    let counters = groups.rows.iter().take(limit).map(|(labels, totals)| Labelled {
-        labels: fields(&groups.keys, labels),
-        figures: Figures {
-            count: totals.count.to_u128(),
-            merge: if totals.is_maximum { "max" } else { "sum" },
-            sites: totals.sites,
-            hotness: totals.hotness,
-            share: totals.share,
-            description: Some(&*totals.description).filter(|text| !text.is_empty()),
-        },
-    });
-    let warnings = run.warnings.iter().cloned().chain(left_out(groups)).collect();
-    let distributions = sampled.values().flatten().flatten().map(RawDistribution::new).collect();
-    super::json::write(
-        &Stats { counters: counters.collect(), distributions, warnings, complete: !run.incomplete },
-        out,
-    )
-}
-
 /// A baseline. The YAML writer leaves some controls raw, so a manifest that has one is JSON, which is YAML too.
 pub(crate) fn yaml(manifest: &Manifest, out: &mut dyn Write) -> io::Result<()> {
     let text = manifest.to_yaml().map_err(io::Error::other)?;
@@ -170,27 +200,4 @@ pub(crate) fn yaml(manifest: &Manifest, out: &mut dyn Write) -> io::Result<()> {
     } else {
         out.write_all(text.as_bytes())
     }
-}
-
-/// The layout of LLVM's `-stats`, which lists no zeros.
-pub(crate) fn banner_list(groups: &Groups, limit: usize, out: &mut dyn Write) -> io::Result<()> {
-    let rule = format!("==={}===", "-".repeat(73));
-    writeln!(out, "{rule}\n{:26}... Statistics Collected ...\n{rule}\n", "")?;
-    let rows = groups.rows.iter().filter(|(_, totals)| totals.count > Count::ZERO).take(limit);
-    let rows: Vec<_> = rows
-        .map(|(labels, totals)| {
-            let pass =
-                labels.pass.as_deref().filter(|pass| !pass.is_empty()).unwrap_or("-").replace(' ', "-");
-            let name = labels.get(Key::Kind).unwrap_or_default();
-            let text =
-                if totals.description.is_empty() { name } else { format!("{name}: {}", totals.description) };
-            [totals.count.to_string(), pass, text].map(|text| printable(&text).into_owned())
-        })
-        .collect();
-    let [count_width, pass_width] =
-        [0, 1].map(|column| rows.iter().map(|row| row[column].len()).max().unwrap_or(0));
-    for [count, pass, text] in &rows {
-        writeln!(out, "{count:>count_width$} {pass:pass_width$} - {text}")?;
-    }
-    writeln!(out)
 }

@@ -5,11 +5,8 @@ use rustc_hash::FxBuildHasher;
 
 use super::hash::{self, Hashes};
 use crate::Outcome;
-use crate::data::{Kind, KindId, Role, Row, Run, SiteKey, Sym, UnitId};
+use crate::data::{Batch, History, Kind, KindId, Role, SiteKey, Sym, UnitId};
 use crate::names::symbol;
-
-/// Decisions with their emissions, in order.
-pub(super) type History = Vec<(Row, u64)>;
 
 /// By unit, and by the hash of the key.
 pub(super) type Histories = IndexMap<(UnitId, u64), History, FxBuildHasher>;
@@ -24,7 +21,7 @@ pub(super) struct Keys {
 }
 
 /// The histories of the verdicts' sites, or else of the findings about instructions.
-pub(super) fn histories(run: &Run, of_verdicts: bool) -> Histories {
+pub(super) fn histories(run: &Batch, of_verdicts: bool) -> Histories {
     let is_wanted =
         |kind: &Kind| kind.outcome != Outcome::Note && (kind.role == Role::Verdict) == of_verdicts;
     let wanted: Vec<_> = run.kinds().map(|(_, kind)| is_wanted(kind)).collect();
@@ -43,7 +40,7 @@ pub(super) fn subject(kind: &Kind) -> u64 {
 }
 
 impl Keys {
-    pub(super) fn new(run: &Run) -> Self {
+    pub(super) fn new(run: &Batch) -> Self {
         let subjects =
             run.kinds().map(|(id, kind)| subject(kind) ^ hash::of_text(&run.origin_of(id).label()));
         Self {
@@ -53,7 +50,7 @@ impl Keys {
         }
     }
 
-    pub(super) fn of(&mut self, run: &Run, kind: KindId, key: &SiteKey) -> u64 {
+    pub(super) fn of(&mut self, run: &Batch, kind: KindId, key: &SiteKey) -> u64 {
         let [function, callee] = [key.function, key.callee].map(|sym| self.originals.of(&run.strings, sym));
         let [file, region, via] =
             [key.at.file, key.region, key.via].map(|sym| self.texts.of(&run.strings, sym));
@@ -71,7 +68,7 @@ impl Keys {
     }
 
     /// The same for every copy of a call, whichever function it was inlined into.
-    pub(super) fn of_source(&mut self, run: &Run, kind: KindId, key: &SiteKey) -> u64 {
+    pub(super) fn of_source(&mut self, run: &Batch, kind: KindId, key: &SiteKey) -> u64 {
         self.of(run, kind, &SiteKey { function: Sym::NONE, ..*key })
     }
 }

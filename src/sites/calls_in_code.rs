@@ -17,18 +17,18 @@ pub(super) fn judge(site: &mut Site, strings: &mut Strings, code: &Lookup) {
     let (function, callee) = (Name::of_function(site, strings), Name::of_callee(site, strings));
     let call = Call { code, function, callee, at: strings.place(site.key.at) };
     if site.is_accepted {
-        return site.in_code = call.remains();
+        return site.verdict.in_code = call.remains();
     }
     let (in_code, evidence) = match call.fate() {
         Fate::Called => (Some(true), String::new()),
         Fate::Renamed(symbol) => {
             let evidence = format!("A header gives {} this other name", &strings[site.key.callee]);
-            site.key.callee = strings.intern(&symbol);
+            site.verdict.key.callee = strings.intern(&symbol);
             site.names[1] = site.key.callee;
             (Some(true), evidence)
         }
         Fate::Inlined(host) => {
-            site.is_accepted = true;
+            site.verdict.is_accepted = true;
             (
                 Some(false),
                 format!(
@@ -39,7 +39,7 @@ pub(super) fn judge(site: &mut Site, strings: &mut Strings, code: &Lookup) {
         Fate::Gone => (Some(false), "It was optimised away: the machine code has no such call".to_owned()),
         Fate::Unknown(cause) => (None, format!("The machine code does not tell what became of it: {cause}")),
     };
-    site.in_code = in_code;
+    site.verdict.in_code = in_code;
     site.evidence = strings.intern(&evidence).or(site.evidence);
 }
 

@@ -2,20 +2,22 @@
 
 use rustc_hash::FxHashMap;
 
+use super::verdict::OpenSite;
 use super::{calls_in_code, identity, loops_in_code};
 use crate::compilers;
-use crate::data::{Function, Run, Site};
+use crate::data::{Batch, Function, Site};
 use crate::machine::{Lookup, Name};
 use crate::names::{path, symbol};
 
-/// `linked` is the code of the link-time units. The sites have their histories, and as yet no ids.
-pub(super) fn judge(run: &mut Run, linked: &Lookup) {
+/// `linked` is the code of the link-time units.
+pub(super) fn judge(run: &mut Batch, mut sites: Vec<OpenSite>, linked: &Lookup) -> Vec<OpenSite> {
     if run.functions.is_empty() && linked.functions.is_empty() {
-        return;
+        return sites;
     }
-    identity::name(run);
-    let mut units = FxHashMap::<_, (Vec<Site>, Vec<Function>)>::default();
-    run.sites.drain(..).for_each(|site| units.entry(site.unit).or_default().0.push(site));
+    identity::name(&mut run.strings, &mut sites);
+    let mut judged = Vec::with_capacity(sites.len());
+    let mut units = FxHashMap::<_, (Vec<OpenSite>, Vec<Function>)>::default();
+    sites.into_iter().for_each(|open| units.entry(open.site.unit).or_default().0.push(open));
     run.functions.drain(..).for_each(|function| units.entry(function.unit).or_default().1.push(function));
     let mut units: Vec<_> = units.into_iter().collect();
     units.sort_unstable_by_key(|&(unit, _)| unit);
@@ -23,37 +25,38 @@ pub(super) fn judge(run: &mut Run, linked: &Lookup) {
     for (unit, (sites, functions)) in units {
         let own = Lookup::new(functions);
         let is_linked = match own.functions.is_empty() {
-            true => sites.iter().any(|site| has_trace(linked, run, site)),
+            true => sites.iter().any(|open| has_trace(linked, run, &open.site)),
             false => {
                 !run[unit].link_time && own.functions.iter().any(|it| was_linked(it, &run[unit].name, linked))
             }
         };
         let code = if is_linked { linked } else { &own };
         let compiler = compilers::of(&run[run.units[unit.index()].0]);
-        for mut site in sites {
+        for mut open in sites {
+            let site = &mut open.site;
             if run[unit].directory.is_some() {
                 let (strings, key) = (&run.strings, site.key);
                 let (function, owner) =
-                    (Name::of_function(&site, strings), &strings[key.via.or(key.function)]);
+                    (Name::of_function(site, strings), &strings[key.via.or(key.function)]);
                 let file = compiler.whole_path(code, function, owner, strings.place(key.at));
-                site.key.at.file = file.map_or(key.at.file, |file| run.strings.intern(file));
+                site.verdict.key.at.file = file.map_or(key.at.file, |file| run.strings.intern(file));
             }
             if code.functions.is_empty() {
-                run.sites.push(site);
+                judged.push(open);
             } else if site.key.is_call() {
-                calls_in_code::judge(&mut site, &mut run.strings, code);
-                run.sites.push(site);
+                calls_in_code::judge(site, &mut run.strings, code);
+                judged.push(open);
             } else {
-                let sites = loops_in_code::judge(site, run, code);
-                run.sites.extend(sites);
+                judged.extend(loops_in_code::judge(open, run, code));
             }
         }
         run.functions.extend(own.functions);
     }
+    judged
 }
 
 /// A unit without code of its own may have left it to a link, or may never have been linked.
-fn has_trace(linked: &Lookup, run: &Run, site: &Site) -> bool {
+fn has_trace(linked: &Lookup, run: &Batch, site: &Site) -> bool {
     let (file, function) = (&run.strings[site.key.at.file], Name::of_function(site, &run.strings));
     !symbol::is_system_file(file) && (linked.has_file(file) || linked.bodies(function).next().is_some())
 }

@@ -3,7 +3,8 @@
 
 use super::attempts;
 use super::hash::{self, Hashes};
-use crate::data::{Run, Site, SiteId, Sym};
+use super::verdict::OpenSite;
+use crate::data::{Batch, Site, SiteId, Strings, Sym};
 use crate::names::{path, symbol};
 
 /// Hashes all of an id but the unit and the rank: the topic, the file's base name, and the source names.
@@ -14,19 +15,19 @@ pub(super) struct Likeness {
 }
 
 /// Gives the sites that have no names yet their names.
-pub(super) fn name(run: &mut Run) {
-    let (mut bare, strings) = (vec![None; run.strings.len()], &mut run.strings);
-    for site in run.sites.iter_mut().filter(|site| site.names == [Sym::NONE; 2]) {
+pub(super) fn name(strings: &mut Strings, sites: &mut [OpenSite]) {
+    let mut bare = vec![None; strings.len()];
+    for site in sites.iter_mut().map(|open| &mut open.site).filter(|site| site.names == [Sym::NONE; 2]) {
         let name =
             |sym: Sym| *bare[sym.index()].get_or_insert_with(|| strings.intern(&symbol::bare(&strings[sym])));
         site.names = [site.key.function, site.key.callee].map(name);
     }
 }
 
-/// Gives the sites their names and ids, and sorts them by unit, likeness and rank.
-pub(super) fn identify(run: &mut Run) {
-    name(run);
-    let mut sites = std::mem::take(&mut run.sites);
+/// The sites with their names and ids, sorted by unit, likeness and rank.
+pub(super) fn identified(run: &mut Batch, mut sites: Vec<OpenSite>) -> Vec<Site> {
+    name(&mut run.strings, &mut sites);
+    let mut sites: Vec<_> = sites.into_iter().map(|open| open.site).collect();
     let mut likeness = Likeness::new(run);
     let mut order: Vec<_> =
         sites.iter().enumerate().map(|(index, site)| (site.unit, likeness.of(run, site), index)).collect();
@@ -42,11 +43,11 @@ pub(super) fn identify(run: &mut Run) {
         }
     }
     let mut sites: Vec<_> = sites.into_iter().map(Some).collect();
-    run.sites = order.into_iter().filter_map(|(.., index)| sites[index].take()).collect();
+    order.into_iter().filter_map(|(.., index)| sites[index].take()).collect()
 }
 
 /// What ranks a site among its equals.
-fn position<'r>(run: &'r Run, site: &Site) -> impl Ord + use<'r> {
+fn position<'r>(run: &'r Batch, site: &Site) -> impl Ord + use<'r> {
     let key = &site.key;
     (
         key.at.line,
@@ -57,7 +58,7 @@ fn position<'r>(run: &'r Run, site: &Site) -> impl Ord + use<'r> {
 }
 
 impl Likeness {
-    pub(super) fn new(run: &Run) -> Self {
+    pub(super) fn new(run: &Batch) -> Self {
         Self {
             subjects: run.kinds().map(|(_, kind)| attempts::subject(kind)).collect(),
             files: Hashes::new(symbol::base_name),
@@ -65,18 +66,18 @@ impl Likeness {
         }
     }
 
-    pub(super) fn of(&mut self, run: &Run, site: &Site) -> u64 {
+    pub(super) fn of(&mut self, run: &Batch, site: &Site) -> u64 {
         let [function, callee] = site.names.map(|name| self.names.of(&run.strings, name));
         hash::of_all([self.subjects[site.kind().index()], self.file(run, site), function, callee])
     }
 
     /// With only the last word of each name, which is all that GCC gives of a clone.
-    pub(super) fn loosely(&mut self, run: &Run, site: &Site) -> u64 {
+    pub(super) fn loosely(&mut self, run: &Batch, site: &Site) -> u64 {
         let [function, callee] = site.names.map(|name| hash::of_text(symbol::last_word(&run.strings[name])));
         hash::of_all([self.subjects[site.kind().index()], self.file(run, site), function, callee])
     }
 
-    pub(super) fn file(&mut self, run: &Run, site: &Site) -> u64 {
+    pub(super) fn file(&mut self, run: &Batch, site: &Site) -> u64 {
         self.files.of(&run.strings, site.key.at.file)
     }
 }

@@ -2,8 +2,9 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::attempts::{self, Histories, History, Keys};
-use crate::data::{Args, Copier, KindId, Renaming, Run, Site, UnitId};
+use super::attempts::{self, Histories, Keys};
+use super::verdict::OpenSite;
+use crate::data::{Args, Batch, Copier, History, KindId, Renaming, Site, UnitId};
 use crate::{Category, CountError};
 
 /// A site in a header may be decided again by every link. Of more attempts than this, each kind keeps its
@@ -12,7 +13,7 @@ const MAX_ATTEMPTS: usize = 16;
 
 #[derive(Default)]
 pub(crate) struct Links {
-    pub(super) run: Run,
+    pub(super) run: Batch,
     histories: FxHashMap<u64, History>,
     /// The keys that a compiled unit has too.
     claimed: FxHashSet<u64>,
@@ -22,7 +23,7 @@ pub(crate) struct Links {
 
 impl Links {
     /// `run` holds the tables of link-time units alone.
-    pub(crate) fn new(run: Run) -> Self {
+    pub(crate) fn new(run: Batch) -> Self {
         let (mut histories, mut keys) = (FxHashMap::<_, History>::default(), Keys::new(&run));
         for ((_, key), history) in attempts::histories(&run, true) {
             histories.entry(key).or_default().extend(history);
@@ -33,7 +34,7 @@ impl Links {
         Self { run, histories, claimed: FxHashSet::default(), unseen }
     }
 
-    pub(super) fn absorb(&mut self, more: Run) -> Result<(), CountError> {
+    pub(super) fn absorb(&mut self, more: Batch) -> Result<(), CountError> {
         self.run.absorb(more)?;
         let claimed = std::mem::take(&mut self.claimed);
         *self = Self { claimed, ..Self::new(std::mem::take(&mut self.run)) };
@@ -42,7 +43,7 @@ impl Links {
 
     /// Appends the link-time attempts. A function from a header was compiled in many units, and the linker
     /// keeps one for all.
-    pub(super) fn continue_histories(&mut self, run: &mut Run, histories: &mut Histories) {
+    pub(super) fn continue_histories(&mut self, run: &mut Batch, histories: &mut Histories) {
         if self.histories.is_empty() {
             return;
         }
@@ -60,7 +61,7 @@ impl Links {
 
     /// Notes why the calls were rejected that a link could not weigh. ThinLTO imports a caller without a callee
     /// that is too large to inline, and then misses the definition.
-    pub(super) fn learn_reasons(&mut self, run: &Run) {
+    pub(super) fn learn_reasons(&mut self, run: &Batch, sites: &[OpenSite]) {
         if self.unseen.is_empty() {
             return;
         }
@@ -68,7 +69,7 @@ impl Links {
         let (mut copier, mut keys) = (Copier::new(&run.strings, &mut strings), Keys::new(run));
         let was_weighed =
             |site: &&Site| !site.is_accepted && run[site.kind()].category != Category::NoDefinition;
-        for site in run.sites.iter().filter(was_weighed) {
+        for site in sites.iter().map(|open| &open.site).filter(was_weighed) {
             if let Some(reason @ None) = self.unseen.get_mut(&keys.of_source(run, site.kind(), &site.key)) {
                 *reason = Some((names.kind(run, &mut self.run, site.kind()), copier.args(site.figures)));
             }
@@ -83,9 +84,9 @@ impl Links {
         own
     }
 
-    pub(super) fn lend_reasons(&mut self) {
-        let (mut keys, mut sites) = (Keys::new(&self.run), std::mem::take(&mut self.run.sites));
-        for site in &mut sites {
+    pub(super) fn lend_reasons(&mut self, sites: &mut [OpenSite]) {
+        let mut keys = Keys::new(&self.run);
+        for OpenSite { site, .. } in sites {
             let reason =
                 self.unseen.get(&keys.of_source(&self.run, site.kind(), &site.key)).copied().flatten();
             if let Some((kind, figures)) =
@@ -93,11 +94,10 @@ impl Links {
             {
                 let evidence =
                     "The link did not import the callee. The reason is that of the unit which has it";
-                (site.reasons[0], site.figures, site.evidence) =
+                (site.verdict.reasons[0], site.figures, site.evidence) =
                     (kind, figures, self.run.strings.intern(evidence));
             }
         }
-        self.run.sites = sites;
     }
 }
 

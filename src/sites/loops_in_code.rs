@@ -5,10 +5,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::verdict;
+use super::verdict::{self, OpenSite};
 use crate::Outcome;
 use crate::data::function::Text;
-use crate::data::{Args, Place, Run, Site, Sym};
+use crate::data::{Args, Batch, Place, Site, Sym};
 use crate::machine::{Lookup, Name};
 use crate::names::symbol::{self, is_system_file};
 
@@ -17,20 +17,20 @@ pub(super) const VECTORISER: &str = "loop-vectorize";
 /// A loop as the user knows it: the symbol of its function, and its place.
 type Home = (Text, Place<Text>);
 
-pub(super) fn judge(site: Site, run: &mut Run, code: &Lookup) -> Vec<Site> {
-    let mut sites = locate(site, run, code);
-    for site in &mut sites {
+pub(super) fn judge(open: OpenSite, run: &mut Batch, code: &Lookup) -> Vec<OpenSite> {
+    let mut sites = locate(open, run, code);
+    for OpenSite { site, .. } in &mut sites {
         if !site.is_accepted && is_vectorised_later(site, run, code) {
             let evidence = "A later stage vectorised it with no remark: the machine code has a vector loop, \
                             and a scalar one for what is left over";
-            (site.is_accepted, site.evidence) = (true, run.strings.intern(evidence));
+            (site.verdict.is_accepted, site.evidence) = (true, run.strings.intern(evidence));
         }
     }
     sites
 }
 
 /// rustc's fat LTO leaves no remarks. Vector instructions alone prove nothing, since a copy has them too.
-fn is_vectorised_later(site: &Site, run: &Run, code: &Lookup) -> bool {
+fn is_vectorised_later(site: &Site, run: &Batch, code: &Lookup) -> bool {
     if !run[site.unit].link_time || run[site.kind()].topic() != VECTORISER || site.key.function == Sym::NONE {
         return false;
     }
@@ -41,11 +41,12 @@ fn is_vectorised_later(site: &Site, run: &Run, code: &Lookup) -> bool {
     forms.iter().any(|&(host, within, has_vectors)| has_vectors && forms.contains(&(host, within, false)))
 }
 
-fn locate(mut site: Site, run: &mut Run, code: &Lookup) -> Vec<Site> {
+fn locate(mut open: OpenSite, run: &mut Batch, code: &Lookup) -> Vec<OpenSite> {
+    let site = &mut open.site;
     let topic = run[site.kind()].topic();
-    let (function, at) = (Name::of_function(&site, &run.strings), run.strings.place(site.key.at));
+    let (function, at) = (Name::of_function(site, &run.strings), run.strings.place(site.key.at));
     if !topic.starts_with("loop-") || at.line == 0 {
-        return vec![site];
+        return vec![open];
     }
     let is_vectoriser = topic == VECTORISER;
     let mut loops = code.loops_at(function, at);
@@ -55,11 +56,13 @@ fn locate(mut site: Site, run: &mut Run, code: &Lookup) -> Vec<Site> {
             && code.code_at(function, at).next().is_none()
     };
     let has_function = site.key.function != Sym::NONE;
-    site.in_code = if loops.is_empty() { (has_function && is_gone()).then_some(false) } else { Some(true) };
+    site.verdict.in_code =
+        if loops.is_empty() { (has_function && is_gone()).then_some(false) } else { Some(true) };
     if has_function && !is_system_file(at.file) {
-        return vec![site];
+        return vec![open];
     }
 
+    let site = &open.site;
     let home = |host: usize, within: Option<u32>| {
         let host = &code.functions[host];
         let symbol =
@@ -77,43 +80,47 @@ fn locate(mut site: Site, run: &mut Run, code: &Lookup) -> Vec<Site> {
         homes.extend(code.code_at(function, at).map(|(host, within)| (home(host, within), false)));
     }
     let is_mixed =
-        site.is_accepted && site.history.iter().any(|(row, _)| run[row.kind].outcome != Outcome::Accepted);
+        site.is_accepted && open.history.iter().any(|(row, _)| run[row.kind].outcome != Outcome::Accepted);
     let sites = match homes.len() {
         _ if is_vectoriser && !loops.is_empty() && (is_mixed || homes.len() > 1) => {
-            share_out(&site, homes, run)
+            share_out(&open, homes, run)
         }
-        1 => homes.into_keys().map(|home| moved(site.clone(), &home, run)).collect(),
+        1 => homes.into_keys().map(|home| moved(open.clone(), &home, run)).collect(),
         _ => Vec::new(),
     };
     // An acceptance that no loop bears out stays where the compiler put it.
-    let is_left = sites.is_empty() || site.is_accepted && !sites.iter().any(|site| site.is_accepted);
-    sites.into_iter().chain(is_left.then_some(site)).collect()
+    let is_left = sites.is_empty() || site.is_accepted && !sites.iter().any(|open| open.site.is_accepted);
+    sites.into_iter().chain(is_left.then_some(open)).collect()
 }
 
 /// The loops with vector instructions take the site's acceptances, and the others its rejections.
-fn share_out(site: &Site, homes: BTreeMap<Home, bool>, run: &mut Run) -> Vec<Site> {
+fn share_out(
+    OpenSite { site, history }: &OpenSite,
+    homes: BTreeMap<Home, bool>,
+    run: &mut Batch,
+) -> Vec<OpenSite> {
     let is_shared = homes.len() > 1;
     let one = |(home, has_vectors): (Home, bool)| {
         let is_accepted = has_vectors && site.is_accepted;
-        let mut history = site.history.clone();
+        let mut history = history.clone();
         history.retain(|(row, _)| (run[row.kind].outcome == Outcome::Accepted) == is_accepted);
         let first = history.first()?.0;
         let are_figures_alike = history.iter().all(|(row, _)| row.args == first.args);
-        let mut part =
-            Site { in_code: Some(true), ..verdict::site(run, (site.unit, site.attempts), history) };
-        part = moved(part, &home, run);
+        let mut open = moved(verdict::site(run, site.history_key(), history), &home, run);
+        let part = &mut open.site;
+        part.verdict.in_code = Some(true);
         if is_shared && (part.reasons.len() > 1 || is_accepted && !are_figures_alike) {
             let doubt =
                 "Other loops come from the same line of a library, and the remarks do not say which is whose";
             (part.figures, part.evidence) = (Args::default(), run.strings.intern(doubt));
         }
-        Some(part)
+        Some(open)
     };
     homes.into_iter().filter_map(one).collect()
 }
 
-fn moved(mut site: Site, (function, at): &Home, run: &mut Run) -> Site {
-    let strings = &mut run.strings;
+fn moved(mut open: OpenSite, (function, at): &Home, run: &mut Batch) -> OpenSite {
+    let (site, strings) = (&mut open.site, &mut run.strings);
     let place = Place { file: strings.intern(&at.file), line: at.line, column: at.column };
     let evidence = match place == site.key.at {
         true => "The remark names no function; the machine code has the loop in this one".to_owned(),
@@ -124,7 +131,7 @@ fn moved(mut site: Site, (function, at): &Home, run: &mut Run) -> Site {
     if place != site.key.at || site.key.function == Sym::NONE {
         site.evidence = strings.intern(&evidence);
     }
-    (site.key.function, site.key.at) = (strings.intern(function), place);
+    (site.verdict.key.function, site.verdict.key.at) = (strings.intern(function), place);
     site.names = [strings.intern(&symbol::bare(function)), Sym::NONE];
-    site
+    open
 }

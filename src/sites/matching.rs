@@ -12,7 +12,7 @@ use super::hash;
 use super::identity::Likeness;
 use super::pairing::{Item, Pairs, Rivals};
 use super::shifts::Shifts;
-use crate::data::{KindId, Run, Site, Sym};
+use crate::data::{Batch, KindId, Site, SiteId, Sym};
 use crate::names::symbol;
 
 /// The old side and the new.
@@ -34,7 +34,7 @@ pub(crate) struct Alone<'r> {
 }
 
 pub(crate) struct Matcher<'r> {
-    runs: Both<&'r Run>,
+    runs: Both<&'r Batch>,
     likeness: Both<Likeness>,
     /// By kind: equal where the reason is the same.
     reasons: Both<Vec<u64>>,
@@ -45,7 +45,11 @@ pub(crate) struct Matcher<'r> {
 
 impl<'r> Matcher<'r> {
     /// `reason` names a kind so that the same reason has the same name in both runs.
-    pub(crate) fn new(runs: Both<&'r Run>, is_across: bool, reason: impl Fn(&Run, KindId) -> String) -> Self {
+    pub(crate) fn new(
+        runs: Both<&'r Batch>,
+        is_across: bool,
+        reason: impl Fn(&Batch, KindId) -> String,
+    ) -> Self {
         let reasons =
             runs.map(|run| run.kinds().map(|(kind, _)| hash::of_text(&reason(run, kind))).collect());
         Self { runs, likeness: runs.map(Likeness::new), reasons, is_across, signatures: Default::default() }
@@ -77,6 +81,26 @@ impl<'r> Matcher<'r> {
             if doubtful.is_empty() { Vec::new() } else { self.settle(doubtful, &anchors, &mut pairs) };
         let in_order = |[a, b]: Both<Item<'r>>| if a.side == 0 { [a.site, b.site] } else { [b.site, a.site] };
         Matches { pairs: pairs.0.into_iter().map(in_order).collect(), alone }
+    }
+
+    /// For two compilations by one compiler: each old site's id, with the same site in the new.
+    pub(crate) fn counterparts(runs: Both<&'r Batch>, sites: Both<Vec<&'r Site>>) -> FxHashMap<SiteId, Site> {
+        let matches = Self::new(runs, false, |run, kind| run[kind].full_name()).pair(sites);
+        matches.pairs.into_iter().map(|[old, new]| (old.id, new.clone())).collect()
+    }
+
+    /// What became of `site`, whose line is now `line`. An inlining may have copied it into other functions.
+    pub(crate) fn follow([old, new]: Both<&'r Batch>, site: &Site, line: u32) -> Vec<&'r Site> {
+        let mut matcher = Self::new([old, new], false, |run, kind| run[kind].full_name());
+        let matches = matcher.pair([old, new].map(|run| run.sites.iter().collect()));
+        if let Some([_, now]) = matches.pairs.iter().find(|[then, _]| then.id == site.id) {
+            return vec![now];
+        }
+        let outline = |run: &'r Batch, site: &Site| {
+            (run[site.kind()].topic(), &run.strings[site.key.at.file], &run.strings[site.names[1]])
+        };
+        let added = matches.alone.into_iter().filter(|alone| alone.side == 1).map(|alone| alone.site);
+        added.filter(|now| now.key.at.line == line && outline(new, now) == outline(old, site)).collect()
     }
 
     /// By likeness, and then in source order. Stored sites are in that order already.

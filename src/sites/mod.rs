@@ -3,9 +3,9 @@
 //! Whoever decided gave each decision its site's key, so nothing here asks which compiler that was.
 
 mod attempts;
+mod builder;
 mod calls_in_code;
 mod code;
-mod fold;
 mod hash;
 mod identity;
 mod links;
@@ -19,7 +19,7 @@ mod tests;
 mod units;
 mod verdict;
 
-pub(crate) use fold::{Folder, add_findings, add_histories};
+pub(crate) use builder::{Depth, SiteBuilder, add_findings, add_histories};
 pub(crate) use links::Links;
 pub(crate) use matching::{Alone, Both, Matcher};
 pub(crate) use units::UnitPairs;

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 
 use super::loops_in_code::VECTORISER;
-use crate::data::{Function, Place, Run, Site, UnitId};
+use crate::data::{Batch, Function, Place, Site, UnitId};
 use crate::machine::{Lookup, Name};
 use crate::names::Pattern;
 use crate::names::symbol::{self, base_name};
@@ -12,7 +12,7 @@ const STRAIGHT_LINE: &str = "slp-vectorizer";
 
 /// The machine code of some units on one side of a diff. It is indexed once it is asked about.
 pub(crate) struct Witness<'r> {
-    run: &'r Run,
+    run: &'r Batch,
     units: &'r [UnitId],
     own: OnceCell<Lookup>,
     linked: &'r Lookup,
@@ -20,7 +20,7 @@ pub(crate) struct Witness<'r> {
 
 impl<'r> Witness<'r> {
     /// `linked` has the functions of the run's link-time units.
-    pub(crate) fn new(run: &'r Run, units: &'r [UnitId], linked: &'r Lookup) -> Self {
+    pub(crate) fn new(run: &'r Batch, units: &'r [UnitId], linked: &'r Lookup) -> Self {
         Self { run, units, own: OnceCell::new(), linked }
     }
 
@@ -104,7 +104,7 @@ fn is_own_line(function: &Function, at: Place<&str>) -> bool {
 }
 
 /// What the code holds where there is no site, as sentences. `name` is a file if there is a `line`, or else a callee.
-pub(crate) fn explain(run: &Run, name: &Pattern, line: Option<u32>) -> Vec<String> {
+pub(crate) fn explain(run: &Batch, name: &Pattern, line: Option<u32>) -> Vec<String> {
     let is_meant = |callee: &str, at: &Place<_>| match line {
         Some(line) => at.line == line && name.is_path(Place::borrowed(at).file),
         // An inlined call may be known by its last word alone.

@@ -3,9 +3,9 @@
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
-use super::{Folder, Matcher};
+use super::{Depth, Matcher, SiteBuilder};
 use crate::Outcome;
-use crate::data::{Family, Kind, Needs, Origin, Place, Row, Run, Site, Unit};
+use crate::data::{Batch, Family, Kind, Origin, Place, Row, Site, Unit};
 
 /// The function, the callee, the line, the column, and the verdict.
 type Call = (usize, usize, u32, u32, usize);
@@ -15,8 +15,8 @@ type Match = [Option<(u64, bool)>; 2];
 
 const NAMES: [&str; 4] = ["f", "g", "_Z1hi", "_Z1hd"];
 
-fn run_of(calls: &[Call]) -> Run {
-    let mut run = Run::default();
+fn run_of(calls: &[Call]) -> Batch {
+    let mut run = Batch::default();
     let origin = run.add_origin(Origin::new(Family("llvm"), "llvm"));
     let unit = run.add_unit(origin, Unit { name: "u".to_owned(), ..Unit::default() });
     let kinds =
@@ -27,12 +27,12 @@ fn run_of(calls: &[Call]) -> Run {
             [NAMES[function], NAMES[callee], "u.c"].map(|text| run.strings.intern(text));
         run.push(Row::new(unit, kinds[verdict], function, callee, Place { file, line, column }), 1);
     }
-    let mut folder = Folder::new(Needs::EVERYTHING);
-    folder.add(run).unwrap();
-    folder.take().unwrap()
+    let mut builder = SiteBuilder::new(Depth::Histories);
+    builder.add(run).unwrap();
+    builder.take().unwrap()
 }
 
-fn matches(runs: [&Run; 2]) -> Vec<Match> {
+fn matches(runs: [&Batch; 2]) -> Vec<Match> {
     let mut matcher = Matcher::new(runs, false, |run, kind| run[kind].name.clone());
     let found = matcher.pair(runs.map(|run| run.sites.iter().collect()));
     let named = |site: &Site| Some((site.id.0, site.is_accepted));

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::matching::Both;
-use crate::data::{Run, Unit, UnitId};
+use crate::data::{Catalog, Unit, UnitId};
 use crate::names::path::stem;
 
 pub(crate) struct UnitPairs {
@@ -14,7 +14,7 @@ pub(crate) struct UnitPairs {
 }
 
 impl UnitPairs {
-    pub(crate) fn new(runs: Both<&Run>) -> Self {
+    pub(crate) fn new(runs: Both<&Catalog>) -> Self {
         let mut numbers = runs.map(|run| vec![0; run.units.len()]);
         let mut next = 0;
         let names: [fn(&Unit) -> &str; 3] = [|unit| &unit.name, |unit| stem(&unit.name), |_| ""];

@@ -5,9 +5,8 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::attempts::History;
 use crate::compilers::vocabulary;
-use crate::data::{Arg, Args, KindId, Place, Run, Site, SiteId, Strings, Sym, UnitId};
+use crate::data::{Arg, Args, Batch, History, KindId, Place, Site, Strings, Sym, UnitId, Verdict, standing};
 use crate::{Category, Outcome};
 
 /// Arguments that name the site or repeat the kind, and say nothing more about the decision.
@@ -26,29 +25,28 @@ const NO_FIGURES: [&str; 12] = [
     "cure",
 ];
 
-/// The site of a history that is not empty, as yet without its id and names.
-pub(super) fn site(run: &mut Run, (unit, attempts): (UnitId, u64), history: History) -> Site {
+/// A site while it is built. It has no id yet, and has names only once the machine code or the id needs them.
+#[derive(Clone)]
+pub(super) struct OpenSite {
+    pub(super) site: Site,
+    pub(super) history: History,
+}
+
+/// `history` is not empty.
+pub(super) fn site(run: &mut Batch, (unit, attempts): (UnitId, u64), history: History) -> OpenSite {
     let reasons = reasons(run, &history);
-    let mut site = Site {
-        id: SiteId::default(),
-        unit,
-        key: history[0].0.site,
-        attempts,
-        names: [Sym::NONE; 2],
-        is_accepted: run[reasons[0]].outcome == Outcome::Accepted,
-        reasons,
-        figures: Args::default(),
-        hotness: history.iter().filter_map(|(row, _)| row.hotness).max(),
-        in_code: None,
-        evidence: Sym::NONE,
-        share: None,
+    let is_accepted = run[reasons[0]].outcome == Outcome::Accepted;
+    let is_rejected_call = history[0].0.site.is_call() && !is_accepted;
+    let (row, _) =
+        standing(&history, is_rejected_call, |(row, _)| row.kind == reasons[0]).unwrap_or(&history[0]);
+    let figures: SmallVec<[Arg; 8]> = figures(&run.strings, row.args).collect();
+    let hotness = history.iter().filter_map(|(row, _)| row.hotness).max();
+    let verdict = Verdict { unit, key: row.site, reasons, hotness, is_accepted, in_code: None, share: None };
+    let (id, names, evidence) = Default::default();
+    OpenSite {
+        site: Site { verdict, id, attempts, names, figures: run.strings.intern_args(&figures), evidence },
         history,
-    };
-    if let Some(&(verdict, _)) = run.verdict(&site) {
-        let figures: SmallVec<[Arg; 8]> = figures(&run.strings, verdict.args).collect();
-        (site.key, site.figures) = (verdict.site, run.strings.intern_args(&figures));
     }
-    site
 }
 
 /// The arguments that bear on a decision.
@@ -59,7 +57,7 @@ pub(crate) fn figures(strings: &Strings, args: Args) -> impl Iterator<Item = Arg
     strings[args].iter().filter(is_figure).map(|arg| Arg { at: Place::default(), ..*arg })
 }
 
-fn reasons(run: &Run, history: &History) -> SmallVec<[KindId; 4]> {
+fn reasons(run: &Batch, history: &History) -> SmallVec<[KindId; 4]> {
     let mut kinds = SmallVec::<[KindId; 4]>::new();
     for (row, _) in history {
         if run[row.kind].outcome == Outcome::Accepted {

@@ -39,7 +39,7 @@ impl RowGroup<'_> {
         mut parse: impl FnMut(&str) -> Result<V>,
     ) -> Result<Vec<V>> {
         let (levels, texts) = self.column::<ByteArrayType>(name)?;
-        // Rows that share an entry share its address.
+        // Roles that share an entry share its address.
         let (mut known, mut previous) = (FxHashMap::default(), None);
         let mut values = Vec::with_capacity(texts.len());
         for text in &texts {

@@ -4,14 +4,11 @@ use parquet::errors::Result;
 
 use super::column_reader::{RowGroup, fault};
 use super::column_writer::Columns;
+use super::format_1;
 use super::kind_columns::Names;
-use crate::Outcome;
-use crate::data::{Chain, Family, Json, Role, Row, Run, SiteKey, Sym};
+use crate::data::{Batch, Chain, Json, Row, SiteKey, Sym};
 
-/// A macro that makes more calls than this is taken for damage.
-const MAX_REPEATS: u64 = 1 << 20;
-
-pub(super) fn encode(run: &Run, rows: &[(&Row, &u64)]) -> Result<Vec<u8>> {
+pub(super) fn encode(run: &Batch, rows: &[(&Row, &u64)]) -> Result<Vec<u8>> {
     let (strings, mut columns) = (&run.strings, Columns::<(&Row, &u64)>::new());
     columns.kind(run, |(row, _)| row.kind);
     columns.unit(run, |(row, _)| row.unit);
@@ -42,10 +39,10 @@ pub(super) fn json(is_there: bool, value: impl serde::Serialize) -> Option<Strin
 }
 
 /// Adds a row group to `run`, with messages and arguments if `with_text`.
-pub(super) fn decode(group: &RowGroup, names: &Names, run: &mut Run, with_text: bool) -> Result<()> {
+pub(super) fn decode(group: &RowGroup, names: &Names, run: &mut Batch, with_text: bool) -> Result<()> {
     let mut rows = named_rows(group, names, run)?;
     let strings = &mut run.strings;
-    let is_format_1 = !group.has("site_number");
+    let is_format_1 = format_1::is_its(group);
     if with_text || is_format_1 {
         let chains = group.parsed("chain", |json| strings.parse_chain(json).map_err(fault))?;
         rows.iter_mut().zip(chains).for_each(|(row, chain)| row.chain = chain);
@@ -59,13 +56,13 @@ pub(super) fn decode(group: &RowGroup, names: &Names, run: &mut Run, with_text: 
     for (row, count) in rows.into_iter().zip(group.unsigned("count")?) {
         let count = count.filter(|&count| count <= i64::MAX as u64 && run.counted(row.kind) >= count);
         let count = count.ok_or_else(|| fault("a count that run.yaml does not cover"))?;
-        if is_format_1 { push_of_format_1(run, row, count) } else { run.push(row, count) }
+        if is_format_1 { format_1::push(run, row, count) } else { run.push(row, count) }
     }
     Ok(())
 }
 
 /// The rows without their text.
-fn named_rows(group: &RowGroup, names: &Names, run: &mut Run) -> Result<Vec<Row>> {
+fn named_rows(group: &RowGroup, names: &Names, run: &mut Batch) -> Result<Vec<Row>> {
     let kinds = names.kinds(group)?;
     let units = names.units(group, |row, origin| run.origin_of(kinds[row]) == &run[origin])?;
     let strings = &mut run.strings;
@@ -82,7 +79,7 @@ fn named_rows(group: &RowGroup, names: &Names, run: &mut Run) -> Result<Vec<Row>
         }
     };
     let mut rows: Vec<_> = (0..kinds.len()).map(row).collect();
-    if group.has("site_number") {
+    if !format_1::is_its(group) {
         let (function, callee) = (group.syms("site_function", strings)?, group.syms("site_callee", strings)?);
         let (via, number) = (group.syms("site_via", strings)?, group.positions("site_number")?);
         for (n, row) in rows.iter_mut().enumerate() {
@@ -91,21 +88,4 @@ fn named_rows(group: &RowGroup, names: &Names, run: &mut Run) -> Result<Vec<Row>
         }
     }
     Ok(rows)
-}
-
-/// Format 1 has no keys for the sites of our passes, which decide each call once: each emission is a site.
-fn push_of_format_1(run: &mut Run, mut row: Row, count: u64) {
-    let kind = &run[row.kind];
-    let is_verdict = kind.role == Role::Verdict && kind.outcome != Outcome::Note;
-    if run.origin_of(row.kind).family != Family::REGISTRY || !is_verdict || count > MAX_REPEATS {
-        return run.push(row, count);
-    }
-    row.site.via = run.strings.via(row.chain);
-    if row.site.region != Sym::NONE {
-        return run.push(row, count);
-    }
-    for _ in 0..count {
-        row.site.number = run.rows.len() as u32;
-        run.push(row, 1);
-    }
 }

@@ -8,10 +8,10 @@ use super::column_writer::Columns;
 use super::decisions::json;
 use super::kind_columns::Names;
 use crate::data::function::Text;
-use crate::data::{Function, Place, Run};
+use crate::data::{Batch, Function, Place};
 use crate::names::symbol;
 
-pub(super) fn encode(run: &Run) -> Result<Vec<u8>> {
+pub(super) fn encode(run: &Batch) -> Result<Vec<u8>> {
     let mut columns = Columns::<Function>::new();
     columns.unit_with_origin(run, |function| function.unit);
     columns.text("function", |function| Some(function.symbol.to_string()));
@@ -24,7 +24,7 @@ pub(super) fn encode(run: &Run) -> Result<Vec<u8>> {
     columns.encode(&run.functions)
 }
 
-pub(super) fn decode(group: &RowGroup, names: &Names, run: &mut Run) -> Result<()> {
+pub(super) fn decode(group: &RowGroup, names: &Names, run: &mut Batch) -> Result<()> {
     let units = names.units_by_name(group)?;
     let texts = |name| group.parsed(name, |text| Ok(Text::from(text)));
     let (symbols, files, lines) = (texts("function")?, texts("file")?, group.positions("line")?);

@@ -5,7 +5,7 @@ use parquet::bloom_filter::Sbbf;
 use parquet::errors::Result;
 use rustc_hash::FxHashSet;
 
-use crate::data::{Filter, Run};
+use crate::data::{Batch, Filter};
 use crate::names::{Pattern, pattern, symbol};
 
 const FALSE_POSITIVES: f64 = 0.002;
@@ -13,7 +13,7 @@ const BLOCK_BYTES: usize = 32;
 
 pub(super) struct Index(Sbbf);
 
-pub(super) fn encode(run: &Run) -> Result<Vec<u8>> {
+pub(super) fn encode(run: &Batch) -> Result<Vec<u8>> {
     let words = words(run);
     let mut index = Sbbf::new_with_ndv_fpp((words.len() + run.sites.len()) as u64, FALSE_POSITIVES)?;
     words.iter().for_each(|word| index.insert(word.as_str()));
@@ -22,7 +22,7 @@ pub(super) fn encode(run: &Run) -> Result<Vec<u8>> {
     index.write_bitset(&mut bytes).map(|()| bytes)
 }
 
-fn words(run: &Run) -> FxHashSet<String> {
+fn words(run: &Batch) -> FxHashSet<String> {
     let (mut names, mut files) = (vec![false; run.strings.len()], vec![false; run.strings.len()]);
     let (mut symbols, mut paths) = (FxHashSet::<&str>::default(), FxHashSet::<&str>::default());
     let of_rows = run.rows.keys().map(|row| ([row.function, row.callee], [row.at.file, row.site.at.file]));

@@ -8,19 +8,20 @@ use strum::VariantArray;
 
 use super::layout::Attachment;
 use super::stored::Stored;
-use crate::compilers::reading::{self, HOW_TO_RECORD, Input};
-use crate::data::{FileError, Filter, Needs, Origin, Rows, Run, Unit, UnitId};
+use crate::compilers::reading::{self, HOW_TO_RECORD, Input, Wanted};
+use crate::data::{Batch, Catalog, FileError, Filter, Origin, Unit, UnitId, Warnings};
 use crate::names::path;
+use crate::sites::Depth;
 
 /// Files are read together until they add up to this, which bounds what is in memory at once.
 const BATCH_BYTES: u64 = 64 << 20;
 const BATCH_FILES: usize = 512;
 
-/// Is told how much is done, and of how much.
+/// Progress callback, called with (done, total).
 pub(crate) type Progress<'p> = &'p (dyn Fn(u64, u64) + Sync);
 
 /// Takes a run, and whether its units are whole with it.
-type Take<'t> = &'t mut dyn FnMut(Run, bool) -> Result<(), FileError>;
+type Take<'t> = &'t mut dyn FnMut(Batch, bool) -> Result<(), FileError>;
 
 #[derive(Default)]
 pub(crate) struct Intake {
@@ -28,7 +29,7 @@ pub(crate) struct Intake {
     /// Each with the units to take, unless that is all of it.
     pub(super) stored: Vec<(Stored, Option<Vec<bool>>)>,
     /// What finding the sources had to report.
-    pub(super) notes: Run,
+    pub(super) notes: Warnings,
 }
 
 impl Intake {
@@ -59,7 +60,7 @@ impl Intake {
 
     /// Adds some units of a stored run, as if they were compiled again. Their counters are those of their decisions.
     pub(crate) fn add_units(&mut self, stored: Stored, is_wanted: impl Fn(&Origin, &Unit) -> bool) {
-        let run = &stored.summary;
+        let run = &stored.catalog;
         let wanted = run.units.iter().map(|(origin, unit)| is_wanted(&run[*origin], unit)).collect();
         self.stored.push((stored, Some(wanted)));
     }
@@ -74,7 +75,11 @@ impl Intake {
     }
 
     /// Fails if the sources gave `run` nothing.
-    pub(super) fn require_records(paths: &[PathBuf], run: &Run, has_stored: bool) -> Result<(), FileError> {
+    pub(super) fn require_records(
+        paths: &[PathBuf],
+        run: &Catalog,
+        has_stored: bool,
+    ) -> Result<(), FileError> {
         let has_records = !(run.counters.is_empty() && run.distributions.is_empty()) || has_stored;
         let cause = run
             .warnings
@@ -86,8 +91,8 @@ impl Intake {
             .ok_or_else(|| FileError::new(paths.first().map_or(Path::new("."), |path| path), cause))
     }
 
-    pub(super) fn read(mut self, needs: &Needs, progress: Progress, take: Take) -> Result<(), FileError> {
-        take(std::mem::take(&mut self.notes), true)?;
+    pub(super) fn read(mut self, wanted: &Wanted, progress: Progress, take: Take) -> Result<(), FileError> {
+        take(std::mem::take(&mut self.notes).into(), true)?;
         // A source, its records and its object file are folded together.
         place_code(&mut self.inputs);
         self.inputs
@@ -99,13 +104,13 @@ impl Intake {
         let advance =
             |bytes| progress(done.fetch_add(bytes, std::sync::atomic::Ordering::Relaxed) + bytes, total);
         for (stored, units) in &self.stored {
-            take(summary(stored, units.as_deref()), true)?;
+            take(catalog_of(stored, units.as_deref()).into(), true)?;
         }
         for (inputs, link_time) in [(links, true), (compiled, false)] {
             for (stored, units) in &self.stored {
-                read_stored(stored, units.as_deref(), link_time, needs, take)?;
+                read_stored(stored, units.as_deref(), link_time, wanted, take)?;
             }
-            read_inputs(inputs, needs, &advance, take)?;
+            read_inputs(inputs, wanted, &advance, take)?;
         }
         Ok(())
     }
@@ -127,7 +132,7 @@ fn place_code(inputs: &mut [Input]) {
 
 fn read_inputs(
     mut inputs: &[Input],
-    needs: &Needs,
+    wanted: &Wanted,
     advance: &(dyn Fn(u64) + Sync),
     take: Take,
 ) -> Result<(), FileError> {
@@ -140,7 +145,7 @@ fn read_inputs(
             bytes <= BATCH_BYTES
         });
         let (batch, rest) = inputs.split_at(fitting.count().max(1));
-        let read = |input: &Input| input.read(needs).inspect(|_| advance(input.size));
+        let read = |input: &Input| input.read(wanted).inspect(|_| advance(input.size));
         for (index, run) in batch.par_iter().map(read).collect::<Vec<_>>().into_iter().enumerate() {
             let (input, mut run) = (&inputs[index], run?);
             if !input.is_loose_code() {
@@ -158,17 +163,17 @@ fn read_inputs(
     Ok(())
 }
 
-fn summary(stored: &Stored, units: Option<&[bool]>) -> Run {
-    let mut run = stored.summary.summary();
+fn catalog_of(stored: &Stored, units: Option<&[bool]>) -> Catalog {
+    let mut run = stored.catalog.clone();
     if let Some(wanted) = units {
         let mut names = crate::data::Renaming::default();
-        run = Run::default();
-        for unit in stored.summary.unit_ids().filter(|unit| wanted[unit.index()]) {
-            names.unit(&stored.summary, &mut run, unit);
+        run = Catalog::default();
+        for unit in stored.catalog.unit_ids().filter(|unit| wanted[unit.index()]) {
+            names.unit(&stored.catalog, &mut run, unit);
         }
     }
     if stored.lacks_parts {
-        run.damage(FileError::new(
+        run.warnings.damage(FileError::new(
             &stored.path,
             "the parts that it lists are missing, so only its counters are taken",
         ));
@@ -180,21 +185,23 @@ fn read_stored(
     stored: &Stored,
     units: Option<&[bool]>,
     link_time: bool,
-    needs: &Needs,
+    wanted: &Wanted,
     take: Take,
 ) -> Result<(), FileError> {
     let is_wanted = |unit: UnitId| {
-        stored.summary[unit].link_time == link_time && units.is_none_or(|wanted| wanted[unit.index()])
+        stored.catalog[unit].link_time == link_time && units.is_none_or(|taken| taken[unit.index()])
     };
-    // Sites are folded anew, since another source may hold the link.
-    let needs = Needs { sites: Rows::None, ..*needs };
+    // Sites are built anew, since another source may hold the link.
     for batch in
         (0..stored.batches.len()).filter(|&batch| stored.batches[batch].units.iter().copied().any(is_wanted))
     {
-        let mut part = Run::default();
-        match stored.check(batch).and_then(|()| stored.read(batch, &needs, &Filter::default())) {
+        let mut part = Batch::default();
+        match stored
+            .check(batch)
+            .and_then(|()| stored.read(batch, *wanted, Depth::Nothing, &Filter::default()))
+        {
             Ok(run) => part = run.extract(is_wanted),
-            Err(error) => part.damage(error),
+            Err(error) => part.warnings.damage(error),
         }
         for (kind, count) in part
             .rows

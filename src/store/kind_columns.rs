@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::column_reader::{RowGroup, fault};
 use super::column_writer::Columns;
-use crate::data::{KindId, OriginId, Run, UnitId};
+use crate::data::{Batch, Catalog, KindId, OriginId, UnitId};
 
 /// Together they name a counter.
 const KIND_COLUMNS: [&str; 7] = ["origin", "pass", "detail", "outcome", "category", "role", "kind"];
@@ -13,7 +13,7 @@ const KIND_COLUMNS: [&str; 7] = ["origin", "pass", "detail", "outcome", "categor
 /// A kind's value for each of `KIND_COLUMNS`.
 pub(super) type KindName = [String; 7];
 
-pub(super) fn kind_name(run: &Run, id: KindId) -> KindName {
+pub(super) fn kind_name(run: &Catalog, id: KindId) -> KindName {
     let (origin, kind) = (run.origin_of(id).to_string(), &run[id]);
     let detail = kind.detail.as_deref().unwrap_or_default();
     [&origin, &kind.pass, detail, kind.outcome.into(), kind.category_name(), kind.role.into(), &kind.name]
@@ -21,7 +21,7 @@ pub(super) fn kind_name(run: &Run, id: KindId) -> KindName {
 }
 
 impl<'t, R: 't> Columns<'t, R> {
-    pub(super) fn kind(&mut self, run: &'t Run, kind: impl Fn(&R) -> KindId + Copy + 't) {
+    pub(super) fn kind(&mut self, run: &'t Batch, kind: impl Fn(&R) -> KindId + Copy + 't) {
         for (index, name) in KIND_COLUMNS.into_iter().enumerate() {
             let is_known = move |text: &String| name != "detail" || !text.is_empty();
             self.shared(name, kind, move |id| Some(kind_name(run, id)[index].clone()).filter(is_known));
@@ -30,7 +30,7 @@ impl<'t, R: 't> Columns<'t, R> {
         self.shared("topic", kind, |id| Some(run[id].topic().to_owned()));
     }
 
-    pub(super) fn unit(&mut self, run: &'t Run, unit: impl Fn(&R) -> UnitId + Copy + 't) {
+    pub(super) fn unit(&mut self, run: &'t Batch, unit: impl Fn(&R) -> UnitId + Copy + 't) {
         self.shared("unit", unit, |id| Some(run[id].name.clone()));
         self.flag("link_time", move |row| Some(run[unit(row)].link_time));
     }
@@ -38,7 +38,7 @@ impl<'t, R: 't> Columns<'t, R> {
 
 /// Finds the kinds and units that the parts of one batch name.
 pub(super) struct Names<'r> {
-    run: &'r Run,
+    run: &'r Catalog,
     /// The columns that tell the run's kinds apart. The others need not be read.
     telling: Vec<usize>,
     /// Each text of those columns has a number from 1.
@@ -48,7 +48,7 @@ pub(super) struct Names<'r> {
 }
 
 impl<'r> Names<'r> {
-    pub(super) fn new(run: &'r Run, batch: &[UnitId]) -> Self {
+    pub(super) fn new(run: &'r Catalog, batch: &[UnitId]) -> Self {
         let names: Vec<_> = run.kinds().map(|(id, _)| kind_name(run, id)).collect();
         let mut found = Self {
             run,
@@ -120,7 +120,7 @@ impl<'r> Names<'r> {
 
 impl<'t, R: 't> Columns<'t, R> {
     /// For [`Names::units_by_name`].
-    pub(super) fn unit_with_origin(&mut self, run: &'t Run, unit: impl Fn(&R) -> UnitId + Copy + 't) {
+    pub(super) fn unit_with_origin(&mut self, run: &'t Batch, unit: impl Fn(&R) -> UnitId + Copy + 't) {
         self.unit(run, unit);
         self.shared(
             "unit_origin",

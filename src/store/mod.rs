@@ -12,6 +12,8 @@ mod column_writer;
 #[cfg(feature = "cli")]
 mod decisions;
 #[cfg(feature = "cli")]
+mod format_1;
+#[cfg(feature = "cli")]
 mod functions;
 #[cfg(feature = "cli")]
 mod index;
@@ -25,6 +27,8 @@ mod layout;
 mod overwrite;
 #[cfg(feature = "cli")]
 mod pages;
+#[cfg(feature = "cli")]
+mod question;
 #[cfg(feature = "cli")]
 mod reader_lock;
 #[cfg(feature = "cli")]
@@ -49,13 +53,16 @@ pub(crate) use layout::Attachment;
 #[cfg(feature = "cli")]
 pub(crate) use overwrite::require_replaceable;
 #[cfg(feature = "cli")]
-pub(crate) use source::Source;
-#[cfg(feature = "cli")]
 pub(crate) use source_text::SourceFiles;
 #[cfg(feature = "cli")]
 pub(crate) use stored::Stored;
 #[cfg(feature = "cli")]
 pub(crate) use writer::Writer;
+#[cfg(feature = "cli")]
+pub(crate) use {
+    question::Question,
+    source::{BatchReader, Source},
+};
 
 mod replace;
 mod snapshot;

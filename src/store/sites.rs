@@ -7,14 +7,15 @@ use super::column_reader::{RowGroup, fault};
 use super::column_writer::Columns;
 use super::decisions::json;
 use super::kind_columns::{KindName, Names, kind_name};
-use crate::data::{Args, Detail, KindId, Run, Site, SiteId, SiteKey, Sym};
+use crate::data::{Batch, KindId, Site, SiteKey, Verdict};
+use crate::sites::Depth;
 
-pub(super) fn encode(run: &Run) -> Result<Vec<u8>> {
+pub(super) fn encode(run: &Batch) -> Result<Vec<u8>> {
     let (strings, mut columns) = (&run.strings, Columns::<Site>::new());
     columns.text("id", |site| Some(site.id.to_string()));
     columns.flag("accepted", |site| Some(site.is_accepted));
     columns.flag("in_code", |site| site.in_code);
-    columns.kind(run, Site::kind);
+    columns.kind(run, |site| site.kind());
     columns.unit_with_origin(run, |site| site.unit);
     columns.sym("function", strings, |site| site.key.function);
     columns.sym("callee", strings, |site| site.key.callee);
@@ -35,8 +36,8 @@ pub(super) fn encode(run: &Run) -> Result<Vec<u8>> {
     columns.encode(&run.sites)
 }
 
-pub(super) fn decode(group: &RowGroup, names: &Names, run: &mut Run, detail: Detail) -> Result<()> {
-    let (first, strings) = (run.sites.len(), &mut run.strings);
+pub(super) fn decode(group: &RowGroup, names: &Names, run: &mut Batch, depth: Depth) -> Result<()> {
+    let strings = &mut run.strings;
     let (kinds, units) = (names.kinds(group)?, names.units_by_name(group)?);
     let more_reasons = group.parsed("more_reasons", |json| {
         let more: Vec<KindName> = serde_json::from_str(json).map_err(fault)?;
@@ -47,45 +48,38 @@ pub(super) fn decode(group: &RowGroup, names: &Names, run: &mut Run, detail: Det
     let (via, number) = (group.syms("via", strings)?, group.positions("number")?);
     let (accepted, in_code, hotness) =
         (group.flags("accepted")?, group.flags("in_code")?, group.unsigned("hotness")?);
-    run.sites.extend(more_reasons.into_iter().enumerate().map(|(n, more)| {
+    let verdicts = more_reasons.into_iter().enumerate().map(|(n, more)| {
         let mut reasons: SmallVec<[KindId; 4]> = smallvec![kinds[n]];
         reasons.extend_from_slice(&more);
-        Site {
-            id: SiteId::default(),
+        let (function, callee, at, region, via, number) =
+            (function[n], callee[n], at[n], region[n], via[n], number[n]);
+        let (key, is_accepted) =
+            (SiteKey { function, callee, at, region, via, number }, accepted[n] == Some(true));
+        Verdict {
             unit: units[n],
-            key: SiteKey {
-                function: function[n],
-                callee: callee[n],
-                at: at[n],
-                region: region[n],
-                via: via[n],
-                number: number[n],
-            },
-            attempts: 0,
-            names: [Sym::NONE; 2],
+            key,
             reasons,
-            figures: Args::default(),
             hotness: hotness[n],
-            is_accepted: accepted[n] == Some(true),
+            is_accepted,
             in_code: in_code[n],
-            evidence: Sym::NONE,
             share: None,
-            history: Vec::new(),
         }
-    }));
-    if detail > Detail::Verdict { identify(group, run, first) } else { Ok(()) }
-}
-
-/// Adds the ids, names and figures to the sites from `first` on.
-fn identify(group: &RowGroup, run: &mut Run, first: usize) -> Result<()> {
-    let strings = &mut run.strings;
+    });
+    if depth == Depth::Verdicts {
+        run.verdicts.extend(verdicts);
+        return Ok(());
+    }
     let (ids, attempts) = (group.unique("id", |id| id.parse().map_err(fault))?, group.unsigned("attempts")?);
     let names = [group.syms("function_name", strings)?, group.syms("callee_name", strings)?];
     let figures = group.parsed("figures", |json| strings.parse_args(json).map_err(fault))?;
     let evidence = group.syms("evidence", strings)?;
-    for (n, site) in run.sites[first..].iter_mut().enumerate() {
-        (site.id, site.attempts, site.names) = (ids[n], attempts[n].unwrap_or(0), [names[0][n], names[1][n]]);
-        (site.figures, site.evidence) = (figures[n], evidence[n]);
-    }
+    run.sites.extend(verdicts.enumerate().map(|(n, verdict)| Site {
+        verdict,
+        id: ids[n],
+        attempts: attempts[n].unwrap_or(0),
+        names: [names[0][n], names[1][n]],
+        figures: figures[n],
+        evidence: evidence[n],
+    }));
     Ok(())
 }

@@ -4,15 +4,16 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::intake::{Intake, Progress};
+use super::question::{Needs, Question};
 use super::stored::Stored;
-use crate::data::{Detail, FileError, Filter, Needs, Rows, Run, Table, UnitId};
-use crate::sites::{self, Folder, Links};
+use crate::compilers::reading::Wanted;
+use crate::data::{Batch, Catalog, FileError, Filter, Roles, Table, UnitId};
+use crate::sites::{self, Depth, Links, SiteBuilder};
 use crate::{CountError, Outcome};
 
 pub(crate) struct Source {
-    /// The counters, units and warnings. Batches have the same units and kinds, in the same order.
-    pub(crate) summary: Run,
-    needs: Needs,
+    /// Batches have the same units and kinds, in the same order.
+    pub(crate) catalog: Catalog,
     tables: Tables,
     /// The run on disk that loaded tables came from.
     loaded_from: Option<Box<Stored>>,
@@ -20,58 +21,85 @@ pub(crate) struct Source {
 
 enum Tables {
     Stored(Box<Stored>),
-    Loaded(Arc<Run>),
+    /// With what it was read for.
+    Loaded(Arc<Batch>, Needs),
 }
 
 impl Source {
-    /// All of `paths` as one run.
-    pub(crate) fn open(paths: &[PathBuf], needs: Needs, progress: Progress) -> Result<Self, FileError> {
+    /// All of `paths` as one run, to be asked no more than `questions`. With a profile, its sites and functions have
+    /// their shares of time.
+    pub(crate) fn open(
+        paths: &[PathBuf],
+        questions: &[Question],
+        profile: Option<&Path>,
+        progress: Progress,
+    ) -> Result<Self, FileError> {
+        let Some(profile) = profile else { return Self::read_paths(paths, Needs::of(questions), progress) };
+        let questions = [questions, &[Question::Functions, Question::Sites(Roles::None)]].concat();
+        let (needs, source) = (Needs::of(&questions), Self::open(paths, &questions, None, progress)?);
+        let whole = source.whole(&questions)?;
+        // Loaded tables are let go first, so that `whole` need not be copied.
+        let loaded_from = if let Tables::Stored(stored) = { source }.tables { Some(stored) } else { None };
+        let mut run = Arc::unwrap_or_clone(whole);
+        crate::profile::apply(profile, &mut run)?;
+        Ok(Self { catalog: run.catalog.clone(), tables: Tables::Loaded(run.into(), needs), loaded_from })
+    }
+
+    fn read_paths(paths: &[PathBuf], needs: Needs, progress: Progress) -> Result<Self, FileError> {
         let mut intake = Intake::discover(paths, None)?;
         let is_one_run =
-            intake.inputs.is_empty() && intake.stored.len() == 1 && intake.notes.warnings.is_empty();
+            intake.inputs.is_empty() && intake.stored.len() == 1 && intake.notes.messages.is_empty();
         let (has_stored, blame) = (!intake.stored.is_empty(), FileError::of::<CountError>(&paths[0]));
-        let mut folder = Folder::new(needs);
+        let mut builder = SiteBuilder::new(needs.depth);
         match intake.stored.pop_if(|_| is_one_run) {
             Some((stored, _)) if stored.is_folded => {
-                let summary = stored.summary.summary();
-                return Ok(Self { summary, needs, tables: Tables::Stored(stored.into()), loaded_from: None });
+                return Ok(Self {
+                    catalog: stored.catalog.clone(),
+                    tables: Tables::Stored(stored.into()),
+                    loaded_from: None,
+                });
             }
             Some((stored, _)) => {
-                let mut run = stored.summary.summary();
-                run.append(stored.read(
-                    0,
-                    &Needs { sites: Rows::None, ..needs.to_fold() },
-                    &Filter::default(),
-                )?);
-                folder.add(run).map_err(&blame)?;
+                let tables = stored.read(0, needs.to_build(), Depth::Nothing, &Filter::default())?;
+                builder.add(Batch { catalog: stored.catalog.clone(), ..tables }).map_err(&blame)?;
             }
-            None => intake.read(&needs.to_fold(), progress, &mut |run, _| folder.add(run).map_err(&blame))?,
+            None => {
+                intake.read(&needs.to_build(), progress, &mut |run, _| builder.add(run).map_err(&blame))?
+            }
         }
-        let source = Self::folded(folder, needs).map_err(&blame)?;
-        let has_code = source.has_functions();
-        Intake::require_records(paths, &source.summary, has_stored || has_code).map(|()| source)
+        let source = Self::built(builder, needs).map_err(&blame)?;
+        Intake::require_records(paths, &source.catalog, has_stored || source.has_functions()).map(|()| source)
     }
 
-    /// A run that is in memory, and not folded yet.
-    pub(crate) fn of_run(run: Run, needs: Needs) -> Result<Self, CountError> {
-        let mut folder = Folder::new(needs);
-        folder.add(run)?;
-        Self::folded(folder, needs)
+    /// Decisions that are in memory, to be asked no more than `questions`.
+    pub(crate) fn of_decisions(run: Batch, questions: &[Question]) -> Result<Self, CountError> {
+        let needs = Needs::of(questions);
+        let mut builder = SiteBuilder::new(needs.depth);
+        builder.add(run)?;
+        Self::built(builder, needs)
     }
 
-    /// A run that is in memory with its sites.
-    pub(crate) fn of_folded(run: Arc<Run>, needs: Needs) -> Self {
-        Self { summary: run.summary(), needs, tables: Tables::Loaded(run), loaded_from: None }
+    /// What [`Self::whole`] gave for these questions.
+    pub(crate) fn of_whole(run: Arc<Batch>, questions: &[Question]) -> Self {
+        Self {
+            catalog: run.catalog.clone(),
+            tables: Tables::Loaded(run, Needs::of(questions)),
+            loaded_from: None,
+        }
     }
 
-    fn folded(mut folder: Folder, needs: Needs) -> Result<Self, CountError> {
-        let mut run = folder.take()?;
-        run.absorb(folder.finish())?;
-        if needs.sites == Rows::All {
-            sites::add_findings(&mut run, needs.about_sites);
+    fn built(mut builder: SiteBuilder, needs: Needs) -> Result<Self, CountError> {
+        let mut run = builder.take()?;
+        run.absorb(builder.finish())?;
+        if needs.sites == Roles::All {
+            sites::add_findings(&mut run, needs.depth);
         }
         run.sites.sort_by_key(|site| site.unit);
-        Ok(Self::of_folded(run.into(), needs))
+        Ok(Self {
+            catalog: run.catalog.clone(),
+            tables: Tables::Loaded(run.into(), needs),
+            loaded_from: None,
+        })
     }
 
     /// The run on disk, if this is one.
@@ -82,17 +110,18 @@ impl Source {
     pub(crate) fn has_decisions(&self) -> bool {
         match &self.tables {
             Tables::Stored(stored) => stored.has(Table::Decisions),
-            Tables::Loaded(run) => !run.rows.is_empty() || !run.sites.is_empty(),
+            Tables::Loaded(run, _) => !run.rows.is_empty() || run.verdicts().next().is_some(),
         }
     }
 
-    pub(crate) fn has_sites(&self) -> bool {
+    pub(crate) fn has_sites(&self, roles: Roles) -> bool {
         match &self.tables {
             Tables::Stored(stored) => {
-                stored.has(Table::Sites) || (self.needs.sites == Rows::All && self.has_decisions())
+                stored.has(Table::Sites) || (roles == Roles::All && self.has_decisions())
             }
-            Tables::Loaded(run) => {
-                !run.sites.is_empty() || run.rows.keys().any(|row| run[row.kind].outcome != Outcome::Note)
+            Tables::Loaded(run, _) => {
+                run.verdicts().next().is_some()
+                    || run.rows.keys().any(|row| run[row.kind].outcome != Outcome::Note)
             }
         }
     }
@@ -100,144 +129,140 @@ impl Source {
     pub(crate) fn has_functions(&self) -> bool {
         match &self.tables {
             Tables::Stored(stored) => stored.has(Table::Functions),
-            Tables::Loaded(run) => !run.functions.is_empty(),
+            Tables::Loaded(run, _) => !run.functions.is_empty(),
         }
     }
 
-    pub(crate) fn needs(&self) -> Needs {
-        self.needs
+    /// The tables of all units at once, with the whole catalog.
+    pub(crate) fn whole(&self, questions: &[Question]) -> Result<Arc<Batch>, FileError> {
+        let tables =
+            self.reader(questions, &[Filter::default()])?.load(&Vec::from_iter(0..self.batches().len()))?;
+        Ok(match &self.tables {
+            Tables::Loaded(..) => tables,
+            Tables::Stored(_) => {
+                Batch { catalog: self.catalog.clone(), ..Arc::unwrap_or_clone(tables) }.into()
+            }
+        })
     }
 
-    /// All of `paths` as one run, whose sites and functions have their shares of `profile`.
-    pub(crate) fn open_weighed(
-        paths: &[PathBuf],
-        needs: Needs,
-        profile: &Path,
-        progress: Progress,
-    ) -> Result<Self, FileError> {
-        let about_sites = needs.about_sites.max(Detail::Identity);
-        let needs = Needs { functions: true, about_sites, ..needs };
-        let source = Self::open(paths, needs, progress)?;
-        let whole = source.whole()?;
-        // Loaded tables are let go first, so that `whole` need not be copied.
-        let loaded_from = source.into_stored();
-        let mut run = Arc::unwrap_or_clone(whole);
-        crate::profile::apply(profile, &mut run)?;
-        Ok(Self { loaded_from, ..Self::of_folded(run.into(), needs) })
-    }
-
-    /// Every table that it was opened for, in memory, with the summary.
-    pub(crate) fn whole(&self) -> Result<Arc<Run>, FileError> {
-        if let Tables::Loaded(run) = &self.tables {
-            return Ok(run.clone());
-        }
-        let (all, mut run) = (Vec::from_iter(0..self.batches().len()), self.summary.summary());
-        let tables = self.load(&all, self.needs, &mut self.links(self.needs, &[Filter::default()])?)?;
-        run.append(Arc::unwrap_or_clone(tables));
-        Ok(run.into())
-    }
-
-    fn into_stored(self) -> Option<Box<Stored>> {
-        if let Tables::Stored(stored) = self.tables { Some(stored) } else { None }
+    /// A batch that holds all of `unit`.
+    pub(crate) fn of_unit(&self, unit: UnitId, questions: &[Question]) -> Result<Arc<Batch>, FileError> {
+        let holding = self.batches().into_iter().enumerate().filter(|(_, units)| units.contains(&unit));
+        self.reader(questions, &[Filter::default()])?.load(&Vec::from_iter(holding.map(|(index, _)| index)))
     }
 
     /// The units of each batch.
     pub(crate) fn batches(&self) -> Vec<Vec<UnitId>> {
         match &self.tables {
             Tables::Stored(stored) => stored.batches.iter().map(|batch| batch.units.clone()).collect(),
-            Tables::Loaded(run) => vec![run.unit_ids().collect()],
+            Tables::Loaded(run, _) => vec![run.unit_ids().collect()],
         }
     }
 
-    /// Shows `visit` each batch in which one of `filters` may match, with at least the tables that `needs` names.
-    /// Those may be fewer than the source was opened for.
+    /// Shows `visit` each batch in which one of `filters` may match.
     pub(crate) fn each<E: From<FileError>>(
         &self,
-        needs: Needs,
+        questions: &[Question],
         filters: &[Filter],
-        mut visit: impl FnMut(&Run) -> Result<(), E>,
+        mut visit: impl FnMut(&Batch) -> Result<(), E>,
     ) -> Result<(), E> {
-        self.each_with_matches(needs, filters, |run, _| visit(run))
+        self.each_with_matches(questions, filters, |run, _| visit(run))
     }
 
     /// As [`Self::each`], and tells `visit` which of the filters may match there.
     pub(crate) fn each_with_matches<E: From<FileError>>(
         &self,
-        needs: Needs,
+        questions: &[Question],
         filters: &[Filter],
-        mut visit: impl FnMut(&Run, &[bool]) -> Result<(), E>,
+        mut visit: impl FnMut(&Batch, &[bool]) -> Result<(), E>,
     ) -> Result<(), E> {
-        let stored = match &self.tables {
-            Tables::Loaded(run) => return visit(run, &vec![true; filters.len()]),
-            Tables::Stored(stored) => stored,
-        };
-        let mut links = self.links(needs, filters)?;
-        for batch in 0..stored.batches.len() {
-            let may_match = stored.may_match(batch, filters)?;
+        let mut reader = self.reader(questions, filters)?;
+        for batch in 0..self.batches().len() {
+            let may_match = match &self.tables {
+                Tables::Stored(stored) => stored.may_match(batch, filters)?,
+                Tables::Loaded(..) => vec![true; filters.len()],
+            };
             if may_match.contains(&true) {
-                visit(&self.read(stored, batch, needs, filters, &mut links)?, &may_match)?;
+                visit(&*reader.load(&[batch])?, &may_match)?;
             }
         }
         Ok(())
     }
 
-    /// These batches as one run, whose sites are sorted by unit. `links` comes from [`Self::links`].
-    pub(crate) fn load(
-        &self,
-        batches: &[usize],
-        needs: Needs,
-        links: &mut Links,
-    ) -> Result<Arc<Run>, FileError> {
-        let stored = match &self.tables {
-            Tables::Loaded(run) => return Ok(run.clone()),
+    /// For a caller that picks the batches itself.
+    pub(crate) fn reader<'s>(
+        &'s self,
+        questions: &[Question],
+        filters: &'s [Filter],
+    ) -> Result<BatchReader<'s>, FileError> {
+        let (needs, mut links) = (Needs::of(questions), self.catalog.batch());
+        match &self.tables {
+            Tables::Loaded(_, read) => {
+                assert!(read.covers(needs), "a source is asked what it was opened for")
+            }
+            Tables::Stored(stored) if needs.depth == Depth::Histories => {
+                for (index, batch) in stored.batches.iter().enumerate() {
+                    if batch.units.iter().any(|&unit| links[unit].link_time)
+                        && stored.may_match(index, filters)?.contains(&true)
+                    {
+                        links.append(stored.read(
+                            index,
+                            Wanted::new(Roles::Verdicts, true),
+                            Depth::Nothing,
+                            &Filter::default(),
+                        )?);
+                    }
+                }
+            }
+            Tables::Stored(_) => {}
+        }
+        Ok(BatchReader { source: self, needs, filters, links: Links::new(links) })
+    }
+}
+
+pub(crate) struct BatchReader<'s> {
+    source: &'s Source,
+    needs: Needs,
+    filters: &'s [Filter],
+    /// The link-time decisions that the histories of sites need.
+    links: Links,
+}
+
+impl BatchReader<'_> {
+    /// These batches as one, whose sites are sorted by unit.
+    pub(crate) fn load(&mut self, batches: &[usize]) -> Result<Arc<Batch>, FileError> {
+        let stored = match &self.source.tables {
+            Tables::Loaded(run, _) => return Ok(run.clone()),
             Tables::Stored(stored) => stored,
         };
-        let mut run = self.summary.blank();
-        for &batch in batches {
-            run.append(self.read(stored, batch, needs, &[Filter::default()], links)?);
-        }
+        let mut run = match batches {
+            [only] => self.read(stored, *only)?,
+            _ => batches.iter().try_fold(stored.catalog.batch(), |mut all, &batch| {
+                self.read(stored, batch).map(|more| all.append(more)).map(|()| all)
+            })?,
+        };
         run.sites.sort_by_key(|site| site.unit);
         Ok(run.into())
     }
 
-    /// The link-time decisions that the histories of sites need.
-    pub(crate) fn links(&self, needs: Needs, filters: &[Filter]) -> Result<Links, FileError> {
-        let (Tables::Stored(stored), Detail::History) = (&self.tables, needs.about_sites) else {
-            return Ok(Links::default());
-        };
-        let mut run = self.summary.blank();
-        for (index, batch) in stored.batches.iter().enumerate() {
-            if batch.units.iter().any(|&unit| run[unit].link_time)
-                && stored.may_match(index, filters)?.contains(&true)
-            {
-                run.append(stored.read(index, &Needs::new(Rows::Verdicts, true), &Filter::default())?);
-            }
-        }
-        Ok(Links::new(run))
-    }
-
-    fn read(
-        &self,
-        stored: &Stored,
-        batch: usize,
-        needs: Needs,
-        filters: &[Filter],
-        links: &mut Links,
-    ) -> Result<Run, FileError> {
-        let (has_findings, has_histories) = (needs.sites == Rows::All, needs.about_sites == Detail::History);
-        let tables = if has_findings || has_histories {
-            Needs { functions: needs.functions, ..needs.to_fold() }
+    fn read(&mut self, stored: &Stored, batch: usize) -> Result<Batch, FileError> {
+        let needs = self.needs;
+        let (has_findings, has_histories) = (needs.sites == Roles::All, needs.depth == Depth::Histories);
+        let is_built = has_findings || has_histories;
+        let wanted = if is_built {
+            Wanted { functions: needs.wanted.functions, ..needs.to_build() }
         } else {
-            needs
+            needs.wanted
         };
         // A site needs all its attempts, whichever kinds are asked for.
-        let only = filters.first().filter(|_| filters.len() == 1 && !has_findings && !has_histories);
-        let mut run = stored.read(batch, &tables, only.unwrap_or(&Filter::default()))?;
+        let only = self.filters.first().filter(|_| self.filters.len() == 1 && !is_built);
+        let depth = if needs.sites == Roles::None { Depth::Nothing } else { needs.depth };
+        let mut run = stored.read(batch, wanted, depth, only.unwrap_or(&Filter::default()))?;
         if has_histories {
-            sites::add_histories(&mut run, links);
+            sites::add_histories(&mut run, &mut self.links);
         }
         if has_findings {
-            sites::add_findings(&mut run, needs.about_sites);
+            sites::add_findings(&mut run, needs.depth);
         }
         Ok(run)
     }

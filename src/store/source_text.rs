@@ -2,45 +2,34 @@
 
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
 use std::time::{Duration, SystemTime};
 
-use rustc_hash::FxHashMap;
-
 use crate::compilers::reading::{self, Found};
-use crate::data::{Run, Site, Sym, UnitId};
+use crate::data::{Catalog, UnitId};
 use crate::names::path;
 
-/// A larger file is no source file.
+/// A larger file is not a source file.
 const MAX_BYTES: u64 = 64 << 20;
 /// Files that are copied or checked out together differ in age by less.
 const SAME_TIME: Duration = Duration::from_secs(5);
 
 pub(crate) struct SourceFiles<'r> {
-    run: &'r Run,
+    run: &'r Catalog,
     records: &'r Path,
     root: Option<&'r Path>,
     /// When the last of the records was written.
     written: OnceCell<Option<SystemTime>>,
-    paths: FxHashMap<(UnitId, Sym), Option<PathBuf>>,
-    texts: FxHashMap<PathBuf, Option<Rc<[String]>>>,
 }
 
 impl<'r> SourceFiles<'r> {
     /// `records` is the SOURCE that `run` came from. `root` is looked in first.
-    pub(crate) fn new(run: &'r Run, records: &'r Path, root: Option<&'r Path>) -> Self {
-        let (written, paths, texts) = Default::default();
-        Self { run, records, root, written, paths, texts }
+    pub(crate) fn new(run: &'r Catalog, records: &'r Path, root: Option<&'r Path>) -> Self {
+        Self { run, records, root, written: OnceCell::new() }
     }
 
-    /// The lines of the file that `site` is in.
-    pub(crate) fn of(&mut self, site: &Site) -> Option<Rc<[String]>> {
-        let key = (site.unit, site.key.at.file);
-        if !self.paths.contains_key(&key) {
-            self.paths.insert(key, self.find(site.unit, self.run.strings.get(site.key.at.file)?));
-        }
-        let read = |path: &PathBuf| Some(Self::read(path)?.1.into());
-        self.texts.entry(self.paths[&key].clone()?).or_insert_with_key(read).clone()
+    /// The lines of the file that `unit` knows by this name.
+    pub(crate) fn lines(&self, unit: UnitId, name: &str) -> Option<Vec<String>> {
+        Some(Self::read(&self.find(unit, name)?)?.1)
     }
 
     /// A file's bytes, and its lines.

@@ -11,14 +11,15 @@ use super::kind_columns::Names;
 use super::layout::{Attachment, MANIFEST, checksum, part_path};
 use super::reader_lock::OpenRun;
 use super::{decisions, functions, sites};
-use crate::data::{FileError, Filter, Manifest, Needs, Part, Role, Rows, Run, Table, UnitId};
+use crate::compilers::reading::Wanted;
+use crate::data::{Batch, Catalog, FileError, Filter, Manifest, Part, Role, Table, UnitId};
+use crate::sites::Depth;
 
 pub(crate) struct Stored {
     /// Of the manifest.
     pub(super) path: PathBuf,
-    /// All but the tables.
-    pub(crate) summary: Run,
-    pub(super) batches: Vec<Batch>,
+    pub(crate) catalog: Catalog,
+    pub(super) batches: Vec<StoredBatch>,
     /// Whether it has a table of sites. A run of format 1 is folded when it is opened.
     pub(super) is_folded: bool,
     /// It lists parts, and none of their folders is there: a copy of the manifest, or a run that lost them.
@@ -27,7 +28,7 @@ pub(crate) struct Stored {
 }
 
 #[derive(Default)]
-pub(super) struct Batch {
+pub(super) struct StoredBatch {
     pub(super) units: Vec<UnitId>,
     parts: Vec<Part>,
 }
@@ -41,7 +42,7 @@ impl Stored {
             Manifest::parse(&path, &crate::compilers::reading::read_open(&path, &files.manifest)?)?;
         let (listed, mut parts) =
             (std::mem::take(&mut manifest.batches), std::mem::take(&mut manifest.parts));
-        let summary = Run::from_manifest(manifest).map_err(FileError::of(&path))?;
+        let catalog = Catalog::from_manifest(manifest).map_err(FileError::of(&path))?;
         let has_folder = |part: &Part| path.with_file_name(<&str>::from(part.table)).exists();
         let is_manifest = path.ends_with(MANIFEST);
         let lacks_parts = is_manifest && !parts.is_empty() && !parts.iter().any(has_folder);
@@ -49,10 +50,10 @@ impl Stored {
             parts.clear();
         }
         let is_folded = !listed.is_empty() || parts.is_empty();
-        let batches = batches(&listed, parts, &summary).ok_or_else(|| {
+        let batches = batches(&listed, parts, &catalog).ok_or_else(|| {
             FileError::new(&path, "not a whole run: its batches do not fit its units and parts")
         })?;
-        Ok(Self { path, summary, batches, is_folded, lacks_parts, files })
+        Ok(Self { path, catalog, batches, is_folded, lacks_parts, files })
     }
 
     /// The lines of an attachment. Empty if the run has none.
@@ -79,25 +80,31 @@ impl Stored {
         Ok(filters.iter().map(|filter| index.as_ref().is_none_or(|index| index.may_match(filter))).collect())
     }
 
-    /// The batch's tables, under the whole run's counters. `only` spares parts that hold no kind of its.
-    pub(super) fn read(&self, batch: usize, needs: &Needs, only: &Filter) -> Result<Run, FileError> {
-        let (batch, mut run) = (&self.batches[batch], self.summary.blank());
+    /// The batch's tables, under the whole run's counters. Skips the files that `only` cannot match.
+    pub(super) fn read(
+        &self,
+        batch: usize,
+        wanted: Wanted,
+        sites: Depth,
+        only: &Filter,
+    ) -> Result<Batch, FileError> {
+        let (batch, mut run) = (&self.batches[batch], self.catalog.batch());
         let has_wanted_kind = |verdicts: bool| {
-            let mut kinds = self.summary.kinds().filter(|(_, kind)| (kind.role == Role::Verdict) == verdicts);
-            kinds.any(|(id, kind)| needs.keeps(kind.role) && only.takes_kind(&self.summary, id))
+            let mut kinds = self.catalog.kinds().filter(|(_, kind)| (kind.role == Role::Verdict) == verdicts);
+            kinds.any(|(id, kind)| wanted.keeps(kind.role) && only.takes_kind(&self.catalog, id))
         };
         let is_wanted = |part: &&Part| match part.table {
             Table::Decisions => has_wanted_kind(part.verdicts),
-            Table::Sites => needs.sites > Rows::None,
-            Table::Functions => needs.functions,
+            Table::Sites => sites > Depth::Nothing,
+            Table::Functions => wanted.functions,
             Table::Index => false,
         };
-        let names = Names::new(&self.summary, &batch.units);
+        let names = Names::new(&self.catalog, &batch.units);
         for part in batch.parts.iter().filter(is_wanted) {
             let decoded = each_row_group(self.read_part(part)?, |group| match part.table {
-                Table::Sites => sites::decode(group, &names, &mut run, needs.about_sites),
+                Table::Sites => sites::decode(group, &names, &mut run, sites),
                 Table::Functions => functions::decode(group, &names, &mut run),
-                _ => decisions::decode(group, &names, &mut run, needs.text),
+                _ => decisions::decode(group, &names, &mut run, wanted.text),
             });
             decoded.map_err(FileError::of(&self.path.with_file_name(part_path(part))))?;
         }
@@ -128,19 +135,22 @@ impl Stored {
     }
 }
 
-fn batches(listed: &[String], parts: Vec<Part>, summary: &Run) -> Option<Vec<Batch>> {
+fn batches(listed: &[String], parts: Vec<Part>, catalog: &Catalog) -> Option<Vec<StoredBatch>> {
     if parts.is_empty() {
         return Some(Vec::new());
     } else if listed.is_empty() {
-        return Some(vec![Batch { units: summary.unit_ids().collect(), parts }]);
+        return Some(vec![StoredBatch { units: catalog.unit_ids().collect(), parts }]);
     }
     let range = |text: &str| {
         let (first, last) = text.split_once('-').unwrap_or((text, text));
-        Some(first.parse::<usize>().ok()?..=last.parse().ok().filter(|&last| last < summary.units.len())?)
+        Some(first.parse::<usize>().ok()?..=last.parse().ok().filter(|&last| last < catalog.units.len())?)
     };
     let batch = |units: &String| {
         let ranges = units.split_whitespace().map(range).collect::<Option<Vec<_>>>()?;
-        Some(Batch { units: ranges.into_iter().flatten().map(UnitId::new).collect(), parts: Vec::new() })
+        Some(StoredBatch {
+            units: ranges.into_iter().flatten().map(UnitId::new).collect(),
+            parts: Vec::new(),
+        })
     };
     let mut batches = listed.iter().map(batch).collect::<Option<Vec<_>>>()?;
     for part in parts {

@@ -12,15 +12,16 @@ use super::intake::{Intake, Progress};
 use super::layout::{Attachment, MANIFEST, checksum, part_name, part_path};
 use super::staging::Staging;
 use super::{decisions, functions, index, sites};
-use crate::data::{FileError, Needs, Part, Role, Run, Table, UnitId};
-use crate::sites::Folder;
+use crate::compilers::reading::Wanted;
+use crate::data::{Batch, Catalog, FileError, Part, Role, Table, UnitId};
+use crate::sites::{Depth, SiteBuilder};
 
 /// Units are held back until they have this many rows. A look-up reads one such batch.
 const BATCH_ROWS: usize = 16_000;
 
 /// A run in the making. Dropping it without `finish` leaves the previous run as it was.
 pub(crate) struct Writer {
-    folder: Folder,
+    builder: SiteBuilder,
     files: Draft,
 }
 
@@ -29,7 +30,7 @@ pub(crate) struct Draft {
     path: PathBuf,
     staging: Staging,
     /// The counters, units and warnings of what is on disk.
-    pub(crate) summary: Run,
+    pub(crate) catalog: Catalog,
     /// The source files that its decisions are in.
     pub(crate) sources: BTreeSet<String>,
     batches: Vec<BTreeSet<UnitId>>,
@@ -39,9 +40,9 @@ pub(crate) struct Draft {
 impl Writer {
     /// Fails at once if `path` may not be replaced, so call it before any long work.
     pub(crate) fn create(path: &Path) -> Result<Self, FileError> {
-        let (staging, (summary, sources, batches, parts)) = (Staging::claim(path)?, Default::default());
-        let files = Draft { path: path.to_owned(), staging, summary, sources, batches, parts };
-        Ok(Self { folder: Folder::new(Needs::EVERYTHING), files })
+        let (staging, (catalog, sources, batches, parts)) = (Staging::claim(path)?, Default::default());
+        let files = Draft { path: path.to_owned(), staging, catalog, sources, batches, parts };
+        Ok(Self { builder: SiteBuilder::new(Depth::Sites), files })
     }
 
     /// Stores all of `paths` as one run, unless `vet` objects to its summary.
@@ -49,19 +50,19 @@ impl Writer {
         paths: &[PathBuf],
         output: &Path,
         progress: Progress,
-        vet: impl FnOnce(&Run) -> Result<(), E>,
-    ) -> Result<Run, E> {
+        vet: impl FnOnce(&Catalog) -> Result<(), E>,
+    ) -> Result<Catalog, E> {
         let (mut writer, intake) = (Self::create(output)?, Intake::discover(paths, Some(output))?);
         let has_stored = !intake.stored.is_empty();
         writer.read(intake, progress)?;
         let files = writer.flush()?;
-        Intake::require_records(paths, &files.summary, has_stored || !files.parts.is_empty())?;
-        vet(&files.summary)?;
+        Intake::require_records(paths, &files.catalog, has_stored || !files.parts.is_empty())?;
+        vet(&files.catalog)?;
         Ok(files.finish()?)
     }
 
     /// Adds whole units, or only warnings. Link-time units must come before the units that they link.
-    pub(crate) fn add(&mut self, run: Run) -> Result<(), FileError> {
+    pub(crate) fn add(&mut self, run: Batch) -> Result<(), FileError> {
         self.take(run, true)
     }
 
@@ -74,33 +75,33 @@ impl Writer {
         &mut self,
         intake: Intake,
         progress: Progress,
-        amend: impl Fn(Run) -> Run,
+        amend: impl Fn(Batch) -> Batch,
     ) -> Result<(), FileError> {
         for (attachment, lines) in intake.attachments()? {
             self.files.attach(attachment, lines.as_bytes())?;
         }
-        intake.read(&Needs::EVERYTHING, progress, &mut |run, is_whole| self.take(amend(run), is_whole))
+        intake.read(&Wanted::EVERYTHING, progress, &mut |run, is_whole| self.take(amend(run), is_whole))
     }
 
-    /// Puts the run in place, and returns it without its tables.
-    pub(crate) fn finish(self) -> Result<Run, FileError> {
+    /// Puts the run in place, and returns its catalog.
+    pub(crate) fn finish(self) -> Result<Catalog, FileError> {
         self.flush()?.finish()
     }
 
-    fn take(&mut self, run: Run, is_whole: bool) -> Result<(), FileError> {
-        self.folder.add(run).map_err(FileError::of(&self.files.path))?;
-        if is_whole && self.folder.pending() >= BATCH_ROWS {
-            let batch = self.folder.take().map_err(FileError::of(&self.files.path))?;
+    fn take(&mut self, run: Batch, is_whole: bool) -> Result<(), FileError> {
+        self.builder.add(run).map_err(FileError::of(&self.files.path))?;
+        if is_whole && self.builder.pending() >= BATCH_ROWS {
+            let batch = self.builder.take().map_err(FileError::of(&self.files.path))?;
             self.files.add_batch(&batch)?;
         }
         Ok(())
     }
 
     pub(crate) fn flush(self) -> Result<Draft, FileError> {
-        let Self { mut folder, mut files } = self;
-        let last = folder.take().map_err(FileError::of(&files.path))?;
+        let Self { mut builder, mut files } = self;
+        let last = builder.take().map_err(FileError::of(&files.path))?;
         files.add_batch(&last)?;
-        files.add_batch(&folder.finish()).map(|()| files)
+        files.add_batch(&builder.finish()).map(|()| files)
     }
 }
 
@@ -110,8 +111,8 @@ impl Draft {
         if lines.is_empty() { Ok(()) } else { self.append(Path::new(<&str>::from(attachment)), lines) }
     }
 
-    fn add_batch(&mut self, run: &Run) -> Result<(), FileError> {
-        let mut names = self.summary.absorb_summary(run).map_err(FileError::of(&self.path))?;
+    fn add_batch(&mut self, run: &Batch) -> Result<(), FileError> {
+        let mut names = self.catalog.add(run).map_err(FileError::of(&self.path))?;
         let mut units: Vec<_> =
             run.rows.keys().map(|row| row.unit).chain(run.functions.iter().map(|f| f.unit)).collect();
         units.dedup();
@@ -145,31 +146,31 @@ impl Draft {
             self.append(&part_path(&part), &bytes)?;
             self.parts.push(part);
         }
-        let units = units.into_iter().map(|unit| names.unit(run, &mut self.summary, unit)).collect();
+        let units = units.into_iter().map(|unit| names.unit(run, &mut self.catalog, unit)).collect();
         self.batches.push(units);
         Ok(())
     }
 
     /// The run as it is so far, as a SOURCE.
     pub(crate) fn preview(&self) -> Result<PathBuf, FileError> {
-        let mut manifest = self.summary.to_manifest();
+        let mut manifest = self.catalog.to_manifest();
         (manifest.batches, manifest.parts) = (self.listed_batches(), self.parts.clone());
         let text = manifest.to_yaml().map_err(FileError::of(&self.path))?;
         let _ = fs::remove_file(self.staging.run().join(MANIFEST));
         self.append(Path::new(MANIFEST), text.as_bytes()).map(|()| self.staging.run())
     }
 
-    /// Puts the run in place, and returns it without its tables.
-    pub(crate) fn finish(self) -> Result<Run, FileError> {
+    /// Puts the run in place, and returns its catalog.
+    pub(crate) fn finish(self) -> Result<Catalog, FileError> {
         self.preview()?;
         self.staging.commit().map_err(FileError::of(&self.path))?;
-        Ok(self.summary)
+        Ok(self.catalog)
     }
 
     /// The manifest lists units by origin, and a batch names them by their positions there.
     fn listed_batches(&self) -> Vec<String> {
-        let mut listed: Vec<_> = self.summary.unit_ids().collect();
-        listed.sort_by_key(|unit| self.summary.units[unit.index()].0);
+        let mut listed: Vec<_> = self.catalog.unit_ids().collect();
+        listed.sort_by_key(|unit| self.catalog.units[unit.index()].0);
         let mut positions = vec![0; listed.len()];
         listed.iter().enumerate().for_each(|(position, unit)| positions[unit.index()] = position);
         let ranges = |units: &BTreeSet<UnitId>| {

@@ -100,7 +100,7 @@ fn a_waiver_lets_one_site_pass_and_a_stale_one_is_named() {
     sandbox.write("w.yaml", "waivers:\n- {site: blend, because: x}").says(
         &format!("diff old new {gate}"),
         2,
-        "w.yaml:2: `blend` is no site's id",
+        "w.yaml:2: invalid site id `blend`",
     );
 }
 

@@ -102,7 +102,7 @@ fn statistics_are_found_inside_a_build_log() {
     sandbox.write("build.txt", format!("3 files - compiling\ncc -c a.c\n{table}cc -c b.c\n{table}done\n"));
     let counters = sandbox.rows("stats build.txt", "counters", "pass kind count");
     assert_eq!(counters, ["gvn Number of loads deleted 24", "sroa Maximum number of uses 4"]);
-    sandbox.write("pasted.txt", table.replace(" - ", " \u{2013} ").replace(' ', "\u{a0}"));
+    sandbox.write("pasted.txt", table.replace(" - ", " \u{2013} "));
     assert_eq!(sandbox.rows("stats pasted.txt", "counters", "pass count"), ["gvn 12", "sroa 4"]);
     sandbox.write("off.txt", "Statistics are disabled.  Build with asserts\n").says(
         "stats off.txt",

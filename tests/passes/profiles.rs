@@ -146,7 +146,7 @@ fn runs_must_name_one_input_and_counts_must_be_possible() {
     assert!(refusal(folder.path(), "optstat opt a.ll --runs a.ll=-2").contains("zero or more"));
     assert!(
         refusal(folder.path(), "optstat opt a.ll --runs a.ll=2")
-            .contains("a.ll:18:33: -30 is no possible count")
+            .contains("a.ll:18:33: -30 is not a possible count")
     );
 }
 

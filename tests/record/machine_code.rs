@@ -100,7 +100,8 @@ fn a_loss_that_only_the_code_shows() {
 fn a_callee_that_thin_lto_did_not_import_keeps_its_reason() {
     let statements: String = (0..200).map(|n| format!("v = v * {n} + x; ")).collect();
     let library = format!(
-        "volatile int v;\nvoid large(int x) {{ {statements} }}\nvoid small(int x) {{ large(x); large(v); v = 0; }}\n"
+        "volatile int v;\nvoid large(int x) {{ {statements} }}\n\
+         __attribute__((always_inline)) void small(int x) {{ large(x); large(v); v = 0; }}\n"
     );
     let sandbox =
         tree(&[("a.c", &library), ("m.c", "void small(int);\nint main(int n, char **v) { small(n); }\n")]);

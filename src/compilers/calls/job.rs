@@ -7,8 +7,6 @@ use std::process::Command;
 use serde::{Deserialize, Serialize};
 
 use super::arguments::{self, starts};
-use super::recorder::Recorder;
-use crate::data::Family;
 use crate::names::path::within;
 
 /// In a job's folder, the folder of its machine code. Its records lie beside that.
@@ -161,21 +159,6 @@ impl Job {
             product: output.to_owned(),
             ..Self::new(compiler, call, output, folder)
         }
-    }
-
-    pub(crate) fn recorder(&self) -> &'static dyn Recorder {
-        crate::compilers::recorder(&self.compiler).expect("a recorder made the job")
-    }
-
-    pub(crate) fn family(&self) -> Family {
-        crate::compilers::list::ALL
-            .iter()
-            .find(|it| it.name() == self.compiler)
-            .map_or(Family::REGISTRY, |it| it.family())
-    }
-
-    pub(crate) fn can_replay(&self) -> bool {
-        crate::compilers::of_family(self.family()).is_replayable()
     }
 
     pub(crate) fn is_link(&self) -> bool {

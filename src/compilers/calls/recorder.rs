@@ -68,7 +68,7 @@ pub(crate) trait Recorder: Sync {
         call.clone()
     }
 
-    /// Is shown the arguments of every link, whoever runs it.
+    /// Called with the arguments of every link, whoever runs it.
     fn see_link(&self, _arguments: &[String]) {}
 
     fn version_option(&self) -> &'static str {

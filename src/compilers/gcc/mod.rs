@@ -1,11 +1,10 @@
 //! GCC.
 
+mod family;
 mod opt_info;
 #[cfg(unix)]
 pub(super) mod recording;
 mod records;
-
-use once_cell::sync::Lazy;
 
 use super::compiler::Compiler;
 use super::reading::input::Reader;
@@ -13,7 +12,7 @@ use super::reading::log::LogFormat;
 use super::vocabulary::Vocabulary;
 use crate::data::Family;
 
-pub(crate) const FAMILY: Family = Family("gcc");
+pub(crate) use family::FAMILY;
 
 pub(super) struct Gcc;
 
@@ -31,9 +30,7 @@ impl Compiler for Gcc {
     }
 
     fn vocabulary(&self) -> &'static Vocabulary {
-        static VOCABULARY: Lazy<Vocabulary> =
-            Lazy::new(|| Vocabulary::parse(include_str!("vocabulary.yaml")));
-        &VOCABULARY
+        &family::VOCABULARY
     }
 
     fn readers(&self) -> &'static [&'static Reader] {

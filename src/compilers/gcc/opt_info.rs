@@ -7,7 +7,7 @@ use regex::Regex;
 
 use super::records::clones::Clones;
 use super::records::record::{Item, Record};
-use crate::compilers::gcc;
+use crate::compilers::gcc::FAMILY;
 use crate::compilers::reading::log::LogFormat;
 use crate::compilers::reading::log::found::Found;
 use crate::compilers::reading::remark::{Loc, Remark, Tag};
@@ -58,7 +58,7 @@ impl LogFormat for OptInfo {
             None if is_failed_loop || (is_missed && self.failed_loop.is_some()) => Some("vect"),
             // Without its pass, any other failure is only a step of some analysis.
             None if is_missed => None,
-            None => Vocabulary::of(gcc::FAMILY).pass_of(text, false),
+            None => Vocabulary::of(FAMILY).pass_of(text, false),
         };
         let kind = if is_missed { "failure" } else { "success" }.into();
         let record = Record { kind, message, location: Loc::parse(file, line, column), ..Record::default() };

@@ -17,7 +17,7 @@ pub(crate) fn split(message: &str) -> (&str, Option<&str>) {
     message.split_once(MARK).map_or((message, None), |(before, frames)| (before, frames.split(';').next()))
 }
 
-/// Innermost first. The last is in the function that holds the call now. None if the text is no list of frames.
+/// Innermost first. The last is in the function that holds the call now. None if the text is not a list of frames.
 pub(crate) fn frames(text: &str) -> Vec<Frame<&str>> {
     fn frame(text: &str) -> Option<Frame<&str>> {
         let (rest, column) = text.rsplit_once(':')?;

@@ -3,6 +3,7 @@
 mod bitstream;
 pub(super) mod call_sites;
 mod diagnostics;
+mod family;
 mod remarks_bitstream;
 pub(super) mod remarks_yaml;
 #[cfg(unix)]
@@ -10,15 +11,13 @@ pub(crate) mod replay;
 pub(super) mod statistics;
 mod yaml_in_log;
 
-use once_cell::sync::Lazy;
-
 use super::compiler::{Compiler, Language};
 use super::reading::input::Reader;
 use super::reading::log::LogFormat;
 use super::vocabulary::Vocabulary;
 use crate::data::{Family, Origin};
 
-pub(crate) const FAMILY: Family = Family("llvm");
+pub(crate) use family::FAMILY;
 /// With this option LLVM analyses a callee to its end, and does not stop at the threshold.
 pub(crate) const WHOLE_COST: &str = "-inline-cost-full";
 
@@ -42,9 +41,7 @@ impl Compiler for Llvm {
     }
 
     fn vocabulary(&self) -> &'static Vocabulary {
-        static VOCABULARY: Lazy<Vocabulary> =
-            Lazy::new(|| Vocabulary::parse(include_str!("vocabulary.yaml")));
-        &VOCABULARY
+        &family::VOCABULARY
     }
 
     fn readers(&self) -> &'static [&'static Reader] {

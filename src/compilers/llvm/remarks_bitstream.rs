@@ -4,10 +4,11 @@
 use std::borrow::Cow;
 
 use super::bitstream::{Block, Broken, Record, Stream};
+use crate::compilers::reading::Wanted;
 use crate::compilers::reading::collector::Collector;
 use crate::compilers::reading::input::{Input, Reader};
 use crate::compilers::reading::remark::{Loc, Piece, Remark, Tag};
-use crate::data::{FileError, Needs, Run};
+use crate::data::{Batch, FileError};
 
 pub(crate) const READER: Reader = Reader { claims: |file| file.head.starts_with(MAGIC), read };
 
@@ -32,7 +33,7 @@ struct Meta<'a> {
     external: Option<&'a [u8]>,
 }
 
-fn read(input: &Input, needs: &Needs) -> Result<Run, FileError> {
+fn read(input: &Input, wanted: &Wanted) -> Result<Batch, FileError> {
     let file = std::fs::read(&input.path).map_err(FileError::of(&input.path))?;
     let bytes = file.get(MAGIC.len()..).unwrap_or_default();
     let mut meta = Meta::default();
@@ -41,7 +42,7 @@ fn read(input: &Input, needs: &Needs) -> Result<Run, FileError> {
     let strings: Vec<_> =
         meta.strings.unwrap_or_default().split(|&b| b == 0).map(String::from_utf8_lossy).collect();
 
-    let (mut collector, mut stream) = (Collector::for_llvm(input, needs), Stream::new(bytes));
+    let (mut collector, mut stream) = (Collector::for_llvm(input, wanted), Stream::new(bytes));
     let (mut kept, mut lost, mut first_fault) = (0, 0, None);
     let mut offset = MAGIC.len();
     while let Ok(Some(block)) = stream.next_block() {
@@ -61,10 +62,10 @@ fn read(input: &Input, needs: &Needs) -> Result<Run, FileError> {
         let cause = format!(
             "cut short before its string table, without which none of its {lost} remarks can be read"
         );
-        run.damage(FileError::new(&input.path, cause));
+        run.warnings.damage(FileError::new(&input.path, cause));
     } else if lost > 0 || !is_whole {
         let at = first_fault.unwrap_or(offset);
-        run.damage(FileError::new(
+        run.warnings.damage(FileError::new(
             &input.path,
             format!("cut or damaged at byte {at}; kept {kept} whole remarks"),
         ));

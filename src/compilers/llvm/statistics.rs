@@ -1,6 +1,6 @@
 //! Plain counters, a line at a time: LLVM's `-stats` as text or JSON, and GCC's `-fdump-statistics`.
 //!
-//! A repeated key adds up, a maximum does not, and a timer is no count.
+//! A repeated key adds up, a maximum does not, and a timer is not a count.
 
 use std::fmt;
 
@@ -9,9 +9,10 @@ use regex::Regex;
 use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
+use crate::compilers::reading::Wanted;
 use crate::compilers::reading::input::{Input, MAX_RECORD};
 use crate::compilers::{gcc, llvm};
-use crate::data::{Family, Kind, Needs, Origin, Place, Role, Row, Run, Sym};
+use crate::data::{Batch, Family, Kind, Origin, Place, Role, Row, Sym};
 use crate::{Count, CountError, Merge};
 
 const BANNER: &str = "... Statistics Collected ...";
@@ -34,8 +35,8 @@ pub(crate) fn starts_json(text: &str) -> bool {
 
 pub(crate) struct Statistics<'n> {
     input: &'n Input,
-    needs: &'n Needs,
-    run: Run,
+    wanted: &'n Wanted,
+    run: Batch,
     skipped: Vec<(usize, String)>,
     /// Parallel compilers interleave their tables, so once one has begun, a row may come at any time.
     has_seen_banner: bool,
@@ -44,8 +45,8 @@ pub(crate) struct Statistics<'n> {
 }
 
 impl<'n> Statistics<'n> {
-    pub(crate) fn new(input: &'n Input, needs: &'n Needs) -> Self {
-        Self { input, needs, run: Run::default(), skipped: Vec::new(), has_seen_banner: false, json: None }
+    pub(crate) fn new(input: &'n Input, wanted: &'n Wanted) -> Self {
+        Self { input, wanted, run: Batch::default(), skipped: Vec::new(), has_seen_banner: false, json: None }
     }
 
     pub(crate) fn line(&mut self, number: usize, line: &str) -> Result<(), CountError> {
@@ -70,13 +71,13 @@ impl<'n> Statistics<'n> {
             let function = row.get(3).map_or("", |function| function.as_str());
             self.add(number, gcc::FAMILY, [&row[1], &row[2], function], &row[4])?;
         } else if self.is_gcc_dump() && text.starts_with(|c: char| c.is_ascii_digit()) {
-            self.skipped.push((number, "skipped a line that is cut, or is no counter".to_owned()));
+            self.skipped.push((number, "skipped a line that is cut, or is not a counter".to_owned()));
         }
         Ok(())
     }
 
     /// The counters, and the lines that were skipped.
-    pub(crate) fn finish(mut self) -> Result<(Run, Vec<(usize, String)>), CountError> {
+    pub(crate) fn finish(mut self) -> Result<(Batch, Vec<(usize, String)>), CountError> {
         self.close_json()?;
         Ok((self.run, self.skipped))
     }
@@ -86,7 +87,7 @@ impl<'n> Statistics<'n> {
     }
 
     fn close_json(&mut self) -> Result<(), CountError> {
-        // A file that is named as statistics is read even if its first value is no number, to say so.
+        // A file that is named as statistics is read even if its first value is not a number, to say so.
         let is_statistics = |json: &str| {
             let ending = self.input.path.extension().unwrap_or_default();
             starts_json(json)
@@ -124,7 +125,7 @@ impl<'n> Statistics<'n> {
         let kind = self.run.declare(origin, Kind { merge, ..Kind::new(pass, kind) });
         self.run.count(kind, count)?;
         // A row lets the count be broken down by unit and function.
-        if let (Merge::Sum, true, Ok(count)) = (merge, self.needs.keeps(Role::Verdict), count.to_u64()) {
+        if let (Merge::Sum, true, Ok(count)) = (merge, self.wanted.keeps(Role::Verdict), count.to_u64()) {
             let function = self.run.strings.intern(function);
             self.run.push(Row::new(unit, kind, function, Sym::NONE, Place::default()), count);
         }

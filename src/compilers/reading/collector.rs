@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::Wanted;
 use super::groups::Groups;
 use super::input::Input;
 use super::kinds::{Heading, Kinds};
@@ -9,7 +10,7 @@ use super::remark::{Loc, Remark, Tag};
 use crate::compilers::llvm::{self, call_sites};
 use crate::compilers::vocabulary::Part;
 use crate::data::{
-    Arg, Args, Chain, FileError, KindId, Needs, Origin, Place, Row, Run, Step, Strings, Sym, Unit, UnitId,
+    Arg, Args, Batch, Chain, FileError, KindId, Origin, Place, Row, Step, Strings, Sym, Unit, UnitId,
 };
 use crate::names::path::Paths;
 use crate::names::symbol;
@@ -19,7 +20,7 @@ const NAMED_DAMAGES: usize = 10;
 
 /// Builds the run of one unit.
 pub(crate) struct Collector {
-    run: Run,
+    run: Batch,
     unit: UnitId,
     with_text: bool,
     pub(crate) kinds: Kinds,
@@ -46,26 +47,26 @@ pub(crate) struct Statement {
 
 impl Collector {
     /// `origin` is what the format tells of its writer. The input may know better.
-    pub(crate) fn new(input: &Input, origin: Origin, needs: &Needs) -> Self {
+    pub(crate) fn new(input: &Input, origin: Origin, wanted: &Wanted) -> Self {
         let known = input.origin.clone().filter(|known| known.family == origin.family);
         let version = known.as_ref().and_then(|known| known.version.clone()).or(origin.version.clone());
         let origin = Origin { version, ..known.unwrap_or(origin) };
-        Self { paths: input.paths.clone(), ..Self::for_unit(origin, input.unit.clone(), needs) }
+        Self { paths: input.paths.clone(), ..Self::for_unit(origin, input.unit.clone(), wanted) }
     }
 
-    pub(crate) fn for_llvm(input: &Input, needs: &Needs) -> Self {
-        Self::new(input, Origin::new(llvm::FAMILY, "llvm"), needs)
+    pub(crate) fn for_llvm(input: &Input, wanted: &Wanted) -> Self {
+        Self::new(input, Origin::new(llvm::FAMILY, "llvm"), wanted)
     }
 
-    pub(crate) fn for_unit(origin: Origin, unit: Unit, needs: &Needs) -> Self {
-        let mut run = Run::default();
+    pub(crate) fn for_unit(origin: Origin, unit: Unit, wanted: &Wanted) -> Self {
+        let mut run = Batch::default();
         let origin = run.add_origin(origin);
-        let (unit, kinds) = (run.add_unit(origin, unit), Kinds::new(&run, origin, *needs));
+        let (unit, kinds) = (run.add_unit(origin, unit), Kinds::new(&run, origin, *wanted));
         let (groups, paths, files, last_file, last_function, message, args) = Default::default();
         Self {
             run,
             unit,
-            with_text: needs.text,
+            with_text: wanted.text,
             kinds,
             groups,
             paths,
@@ -125,7 +126,7 @@ impl Collector {
         self.groups.add(&mut self.run, row, part, is_kept);
     }
 
-    pub(crate) fn finish(mut self) -> Run {
+    pub(crate) fn finish(mut self) -> Batch {
         self.groups.release(&mut self.run, None);
         self.kinds.finish(&mut self.run);
         self.run
@@ -192,13 +193,13 @@ fn call_site_chain(message: &str, strings: &mut Strings) -> Chain {
 }
 
 /// Marks `run` as incomplete, for each `(line, cause)` of a record that was skipped in `input`.
-pub(crate) fn report_skipped(run: &mut Run, input: &Input, skipped: &[(usize, String)]) {
+pub(crate) fn report_skipped(run: &mut Batch, input: &Input, skipped: &[(usize, String)]) {
     for (line, cause) in skipped.iter().take(NAMED_DAMAGES) {
-        run.damage(FileError::at(&input.path, *line, cause));
+        run.warnings.damage(FileError::at(&input.path, *line, cause));
     }
     if let Some((line, _)) = skipped.get(NAMED_DAMAGES) {
         let more = skipped.len() - NAMED_DAMAGES;
-        run.damage(FileError::at(
+        run.warnings.damage(FileError::at(
             &input.path,
             *line,
             format!("{more} more damaged records skipped from here on"),

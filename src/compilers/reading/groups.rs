@@ -4,7 +4,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::compilers::vocabulary::Part;
-use crate::data::{Place, Row, Run, Sym};
+use crate::data::{Batch, Place, Row, Sym};
 use crate::names::symbol;
 
 #[derive(Default)]
@@ -19,7 +19,7 @@ pub(crate) struct Groups {
 impl Groups {
     /// Gives `row` its site, and adds it to `run` if it `is_kept`.
     #[inline]
-    pub(crate) fn add(&mut self, run: &mut Run, mut row: Row, part: Part, is_kept: bool) {
+    pub(crate) fn add(&mut self, run: &mut Batch, mut row: Row, part: Part, is_kept: bool) {
         match part {
             Part::Aside => {}
             Part::Verdict => self.release(run, None),
@@ -41,7 +41,7 @@ impl Groups {
         }
     }
 
-    pub(crate) fn release(&mut self, run: &mut Run, closer: Option<&Row>) {
+    pub(crate) fn release(&mut self, run: &mut Batch, closer: Option<&Row>) {
         for mut row in self.waiting.drain(..) {
             if let Some(closer) = closer.filter(|closer| closer.function == row.function) {
                 (row.site.at, row.site.number) = (closer.site.at, closer.site.number);
@@ -52,7 +52,7 @@ impl Groups {
 
     /// Every loop over an iterator or in an algorithm has the same few places in the library. The vectoriser
     /// visits a loop once, so each verdict there is about another.
-    fn place_loop(&mut self, run: &Run, row: &mut Row) {
+    fn place_loop(&mut self, run: &Batch, row: &mut Row) {
         if symbol::is_system_file(&run.strings[row.at.file]) {
             let decided = self.decided.entry((row.function, row.site.at)).or_default();
             row.site.number = *decided;

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::data::{FileError, Needs, Origin, Run, Unit};
+use crate::data::{Batch, FileError, Origin, Role, Roles, Unit};
 use crate::names::path::Paths;
 
 #[cfg(unix)]
@@ -17,7 +17,29 @@ pub(crate) const MAX_RECORD: usize = 16 << 20;
 pub(crate) struct Reader {
     /// Whether a file is in this format.
     pub(crate) claims: fn(&Candidate) -> bool,
-    pub(crate) read: fn(&Input, &Needs) -> Result<Run, FileError>,
+    pub(crate) read: fn(&Input, &Wanted) -> Result<Batch, FileError>,
+}
+
+/// What a reader is to keep. It skips the work on all else, and its counters are always whole.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Wanted {
+    pub(crate) rows: Roles,
+    /// The decisions' messages and arguments.
+    pub(crate) text: bool,
+    pub(crate) functions: bool,
+}
+
+impl Wanted {
+    pub(crate) const EVERYTHING: Self = Self { rows: Roles::All, text: true, functions: true };
+
+    /// Decisions alone.
+    pub(crate) fn new(rows: Roles, text: bool) -> Self {
+        Self { rows, text, functions: false }
+    }
+
+    pub(crate) fn keeps(&self, role: Role) -> bool {
+        self.rows.include(role)
+    }
 }
 
 /// What a reader is shown of a file.
@@ -63,17 +85,17 @@ impl Input {
         &self.unit
     }
 
-    pub(crate) fn read(&self, needs: &Needs) -> Result<Run, FileError> {
-        let read = (self.reader.read)(self, needs);
+    pub(crate) fn read(&self, wanted: &Wanted) -> Result<Batch, FileError> {
+        let read = (self.reader.read)(self, wanted);
         let Some(origin) = self.origin.as_ref().filter(|_| self.unit.directory.is_some()) else {
             return read;
         };
         // The user cannot mend a file of a recording, so it costs only itself.
         read.or_else(|error| {
-            let mut run = Run::default();
+            let mut run = Batch::default();
             let origin = run.add_origin(origin.clone());
             run.add_unit(origin, self.unit.clone());
-            run.damage(error);
+            run.warnings.damage(error);
             Ok(run)
         })
     }

@@ -4,9 +4,10 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
+use super::Wanted;
 use super::remark::Remark;
 use crate::compilers::vocabulary::{Meaning, Part, Vocabulary};
-use crate::data::{Kind, KindId, Needs, OriginId, Role, Run};
+use crate::data::{Batch, Kind, KindId, OriginId, Role};
 
 /// A tag, a pass and a name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -15,7 +16,7 @@ pub(crate) struct Heading(u32);
 pub(crate) struct Kinds {
     vocabulary: &'static Vocabulary,
     origin: OriginId,
-    needs: Needs,
+    wanted: Wanted,
     headings: IndexMap<Vec<u8>, Headed, FxBuildHasher>,
     /// By kind.
     counters: Vec<Counter>,
@@ -37,9 +38,9 @@ pub(crate) struct Counter {
 }
 
 impl Kinds {
-    pub(crate) fn new(run: &Run, origin: OriginId, needs: Needs) -> Self {
+    pub(crate) fn new(run: &Batch, origin: OriginId, wanted: Wanted) -> Self {
         let (headings, counters, key) = Default::default();
-        Self { vocabulary: Vocabulary::of(run[origin].family), origin, needs, headings, counters, key }
+        Self { vocabulary: Vocabulary::of(run[origin].family), origin, wanted, headings, counters, key }
     }
 
     pub(crate) fn heading(&mut self, remark: &Remark) -> Heading {
@@ -66,7 +67,13 @@ impl Kinds {
     }
 
     /// Lists the kind in `run`, if it is new.
-    pub(crate) fn kind(&mut self, run: &mut Run, heading: Heading, remark: &Remark, message: &str) -> KindId {
+    pub(crate) fn kind(
+        &mut self,
+        run: &mut Batch,
+        heading: Heading,
+        remark: &Remark,
+        message: &str,
+    ) -> KindId {
         let headed = &mut self.headings[heading.0 as usize];
         let meaning = headed.meaning.refined(message);
         let is_it = |kind: &Kind| (kind.detail.as_deref(), kind.outcome) == (meaning.detail, meaning.outcome);
@@ -74,12 +81,12 @@ impl Kinds {
             return kind;
         }
         let kind = run.declare(self.origin, meaning.kind(&remark.pass, &remark.name));
-        let (part, is_kept) = (meaning.part(), self.needs.keeps(meaning.role));
+        let (part, is_kept) = (meaning.part(), self.wanted.keeps(meaning.role));
         if kind.index() == self.counters.len() {
             self.counters.push(Counter { part, is_kept, emissions: 0 });
         }
         headed.kinds.push(kind);
-        let is_idle = !is_kept && (part == Part::Aside || !self.needs.keeps(Role::Verdict));
+        let is_idle = !is_kept && (part == Part::Aside || !self.wanted.keeps(Role::Verdict));
         headed.counted_as = (is_idle && !headed.meaning.depends_on_text()).then_some(kind);
         kind
     }
@@ -95,7 +102,7 @@ impl Kinds {
         counter
     }
 
-    pub(crate) fn finish(self, run: &mut Run) {
+    pub(crate) fn finish(self, run: &mut Batch) {
         for (count, counter) in run.counters.values_mut().zip(self.counters) {
             *count = counter.emissions.into();
         }

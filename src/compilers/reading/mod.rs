@@ -15,6 +15,6 @@ mod tests;
 pub(super) mod text;
 
 pub(crate) use discover::{Found, discover};
-pub(crate) use input::{HOW_TO_RECORD, Input};
+pub(crate) use input::{HOW_TO_RECORD, Input, Wanted};
 pub(crate) use object_code::as_unit;
 pub(crate) use text::{read_argument, read_open, read_standard_input, read_text};

@@ -2,25 +2,26 @@
 
 use std::path::Path;
 
+use super::Wanted;
 use super::input::{Input, Reader};
 use crate::compilers::llvm;
-use crate::data::{FileError, Needs, Origin, Run, Unit};
+use crate::data::{Batch, FileError, Origin, Unit};
 use crate::machine;
 
 pub(crate) const READER: Reader = Reader { claims: |file| file.named && machine::claims(file.head), read };
 
-fn read(input: &Input, needs: &Needs) -> Result<Run, FileError> {
-    let mut run = Run::default();
-    if needs.functions {
-        (run.functions, run.warnings) = machine::read(&input.path, &input.paths);
+fn read(input: &Input, wanted: &Wanted) -> Result<Batch, FileError> {
+    let mut run = Batch::default();
+    if wanted.functions {
+        (run.functions, run.catalog.warnings.messages) = machine::read(&input.path, &input.paths);
     }
     let origin = input.origin.clone().unwrap_or_else(|| Origin::new(llvm::FAMILY, "machine code"));
     Ok(as_unit(run, origin, input.unit.clone()))
 }
 
 /// The functions and warnings of `code`, as those of this unit.
-pub(crate) fn as_unit(code: Run, origin: Origin, unit: Unit) -> Run {
-    let mut run = Run { functions: code.functions, warnings: code.warnings, ..Run::default() };
+pub(crate) fn as_unit(code: Batch, origin: Origin, unit: Unit) -> Batch {
+    let mut run = Batch { functions: code.functions, ..code.catalog.warnings.into() };
     if !run.functions.is_empty() {
         let origin = run.add_origin(origin);
         let unit = run.add_unit(origin, unit);

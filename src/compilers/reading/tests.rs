@@ -8,7 +8,7 @@ use proptest::sample::Index;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
 use super::*;
-use crate::data::{Needs, Rows};
+use crate::data::Roles;
 
 /// At a position, so many bytes are replaced by these.
 type Edit = (Index, usize, Vec<u8>);
@@ -35,7 +35,7 @@ fn survives_damage(fixture: &str, name: &str) {
         }
         std::fs::write(&path, bytes).unwrap();
         if let Ok(Some(Found::Records(input))) = Found::identify(&path, name, true)
-            && let Ok(run) = input.read(&Needs::new(Rows::All, true))
+            && let Ok(run) = input.read(&Wanted::new(Roles::All, true))
         {
             for (id, _) in run.kinds() {
                 let listed: u64 =

@@ -123,8 +123,6 @@ impl Cure {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::compilers::vocabulary::Vocabulary;
-    use crate::data::Family;
 
     #[test]
     fn every_cure_does_something_and_names_known_reasons() {
@@ -136,8 +134,7 @@ mod tests {
                 regex::bytes::Regex::new(pattern).unwrap();
             }
             for (topic, names) in &cure.fits {
-                let topics =
-                    [llvm::FAMILY, gcc::FAMILY].into_iter().flat_map(|family| &Vocabulary::of(family).0);
+                let topics = crate::compilers::families().flat_map(|compiler| &compiler.vocabulary().0);
                 let kinds = topics.filter(|known| known.topic == *topic).flat_map(|known| &known.kinds);
                 let known: Vec<_> =
                     kinds.flat_map(|kind| kind.details.iter().chain([kind])).map(|kind| &kind.name).collect();

@@ -4,24 +4,25 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::effect::{Effect, NEEDS, Verdict};
-use super::remedy::{Patient, Remedy};
-use crate::data::{Run, Site};
+use super::effect::{Effect, QUESTIONS, Verdict};
+use super::remedy::{Remedy, TargetSite};
+use crate::data::{Batch, Site};
 use crate::experiment::error::Error;
+use crate::model::Resolver;
 use crate::record::{self, Change, Request, UnitCommand};
 
 /// Besides the site's own, the topics whose flips are reported.
 const WATCHED: [&str; 2] = ["inline", "loop-vectorize"];
 const MOST_PAIRS: usize = 8;
 
-/// Is told the name of each compilation as it starts.
+/// Progress callback, called with the name of each compilation as it starts.
 pub(crate) type Progress<'p> = &'p (dyn Fn(&str) + Sync);
 
 /// One unit, as it compiles today.
 pub(super) struct Bench<'b> {
     command: &'b UnitCommand,
     passes: Vec<String>,
-    pub(super) before: Arc<Run>,
+    pub(super) before: Arc<Batch>,
     progress: Progress<'b>,
 }
 
@@ -39,27 +40,24 @@ impl<'b> Bench<'b> {
     }
 
     /// `site` is one of `before`. `only` is a part of the names of the cures to try.
-    pub(super) fn treat(&self, site: &Site, only: &[String]) -> Result<Vec<Effect>, Error> {
-        let patient = Patient { command: self.command, run: &self.before, site };
+    pub(super) fn try_fixes(&self, site: &Site, only: &[String]) -> Result<Vec<Effect>, Error> {
+        let resolved = &Resolver::new(&self.before).site(site);
+        let target = TargetSite { command: self.command, run: &self.before, site, resolved };
         let is_wanted = |name: &str| only.is_empty() || only.iter().any(|part| name.contains(part));
-        let cures = patient.cures(&self.before, site).into_iter().filter(|cure| is_wanted(&cure.name()));
-        let mut effects = self.apply_all(patient, cures.map(|cure| patient.remedies(cure)).collect())?;
+        let cures = target.cures(resolved).into_iter().filter(|cure| is_wanted(&cure.name()));
+        let mut effects = self.apply_all(target, cures.map(|cure| target.remedies(cure)).collect())?;
         if effects.iter().any(Effect::works) {
             return Ok(effects);
         }
         let mut pairs = Vec::new();
         for Effect { remedy: first, result, .. } in &effects {
-            let Verdict::Rejected(after, now) = result else { continue };
-            if now
-                .reasons
-                .iter()
-                .map(|&kind| &after[kind])
-                .eq(site.reasons.iter().map(|&kind| &self.before[kind]))
+            let Verdict::Rejected(now) = result else { continue };
+            if now.info.reasons.iter().map(|it| &it.kind).eq(resolved.info.reasons.iter().map(|it| &it.kind))
             {
                 continue;
             }
-            for cure in patient.cures(after, now).into_iter().filter(|cure| is_wanted(&cure.name())) {
-                let seconds = patient.remedies(cure).into_iter().filter(|second| second != first);
+            for cure in target.cures(now).into_iter().filter(|cure| is_wanted(&cure.name())) {
+                let seconds = target.remedies(cure).into_iter().filter(|second| second != first);
                 pairs.extend(
                     Some(seconds.filter_map(|second| first.and(&second)).collect::<Vec<_>>())
                         .filter(|pair| !pair.is_empty()),
@@ -69,16 +67,16 @@ impl<'b> Bench<'b> {
         // The mildest first.
         pairs.sort_by_key(|pair| pair[0].caveats.len());
         pairs.truncate(MOST_PAIRS);
-        effects.extend(self.apply_all(patient, pairs)?);
+        effects.extend(self.apply_all(target, pairs)?);
         Ok(effects)
     }
 
     /// Of each list, the first remedy that works, or else the last.
-    fn apply_all(&self, patient: Patient, lists: Vec<Vec<Remedy>>) -> Result<Vec<Effect>, Error> {
+    fn apply_all(&self, target: TargetSite, lists: Vec<Vec<Remedy>>) -> Result<Vec<Effect>, Error> {
         let first_that_works = |remedies: Vec<Remedy>| {
             let mut last = None;
             for remedy in remedies {
-                if last.insert(self.apply(patient, remedy)?).works() {
+                if last.insert(self.apply(target, remedy)?).works() {
                     break;
                 }
             }
@@ -88,11 +86,11 @@ impl<'b> Bench<'b> {
         Ok(effects.into_iter().flatten().collect())
     }
 
-    fn apply(&self, patient: Patient, remedy: Remedy) -> Result<Effect, Error> {
+    fn apply(&self, target: TargetSite, remedy: Remedy) -> Result<Effect, Error> {
         (self.progress)(&remedy.name);
         let edit = remedy.patch.as_ref().map(|patch| (patch.file.clone(), patch.text()));
         match self.compile(Change { flags: remedy.flags.clone(), edit, ..Change::default() }) {
-            Ok(after) => Effect::new(patient, &self.before, remedy, &after),
+            Ok(after) => Effect::new(target, &self.before, remedy, &after),
             Err(record::Error::Compile { messages, .. }) => {
                 Ok(Effect::failed(&self.before, remedy, &messages))
             }
@@ -100,8 +98,8 @@ impl<'b> Bench<'b> {
         }
     }
 
-    fn compile(&self, change: Change) -> Result<Arc<Run>, record::Error> {
+    fn compile(&self, change: Change) -> Result<Arc<Batch>, record::Error> {
         let change = Change { request: Request::new(self.passes.clone())?, ..change };
-        self.command.compile_again(&change, NEEDS).map(Arc::new)
+        self.command.compile_again(&change, &QUESTIONS)
     }
 }

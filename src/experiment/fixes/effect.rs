@@ -2,23 +2,20 @@
 
 use std::sync::Arc;
 
-use super::remedy::{Patient, Remedy};
+use super::remedy::{Remedy, TargetSite};
 use crate::data::function::{Call, Function};
-use crate::data::{Detail, Needs, Place, Rows, Run, Site};
+use crate::data::{Batch, Place, Roles, Site};
 use crate::experiment::error::Error;
+use crate::model::diff::changes::{Change, ChangedSite};
+use crate::model::diff::{self, Both};
+use crate::model::view::View;
+use crate::model::{self, Resolver, SiteInfo};
 use crate::names::symbol;
-use crate::query::diff::changes::Change;
-use crate::query::diff::{self, Both};
-use crate::query::view::View;
-use crate::store::Source;
+use crate::sites::Matcher;
+use crate::store::{Question, Source};
 
-pub(super) const NEEDS: Needs = Needs {
-    rows: Rows::Verdicts,
-    text: true,
-    sites: Rows::Verdicts,
-    about_sites: Detail::History,
-    functions: true,
-};
+pub(crate) const QUESTIONS: [Question; 3] =
+    [Question::Decisions(Roles::Verdicts), Question::Histories(Roles::Verdicts), Question::Functions];
 
 pub(crate) struct Effect {
     pub(crate) remedy: Remedy,
@@ -31,8 +28,8 @@ pub(crate) struct Effect {
 pub(crate) enum Verdict {
     /// The compiler or the machine code showed it.
     Accepted,
-    /// The site as it is now, in the run of this compilation.
-    Rejected(Arc<Run>, Box<Site>),
+    /// The site as it is now.
+    Rejected(Box<model::Site>),
     /// Nothing says what became of the site.
     Unseen,
     /// With the compiler's first error.
@@ -42,29 +39,27 @@ pub(crate) enum Verdict {
 /// Another site whose verdict changed.
 pub(crate) struct Flip {
     pub(crate) is_gained: bool,
-    /// In the file as it is now.
-    pub(crate) at: Place<String>,
-    pub(crate) topic: String,
-    pub(crate) function: String,
-    pub(crate) callee: Option<String>,
+    /// As it is without the edit, if it is there.
+    pub(crate) site: SiteInfo,
 }
 
 impl Effect {
     pub(super) fn new(
-        patient: Patient,
-        before: &Arc<Run>,
+        target: TargetSite,
+        before: &Arc<Batch>,
         remedy: Remedy,
-        after: &Arc<Run>,
+        after: &Arc<Batch>,
     ) -> Result<Self, Error> {
-        let mut at = before.strings.place(patient.site.key.at);
+        let mut at = before.strings.place(target.site.key.at);
         if let Some(patch) = remedy.patch.as_ref().filter(|patch| patch.file == at.file) {
             (at.line, at.column) = patch.moved(at.line, at.column);
         }
-        let (result, flips) = (verdict(patient, at, after), flips(patient, at, [before, after])?);
+        let now = Matcher::follow([before, after], target.site, at.line);
+        let (result, flips) = (verdict(target, at, after, &now), flips(target.site, &now, [before, after])?);
         Ok(Self { remedy, result, bytes: [bytes(before), bytes(after)], flips })
     }
 
-    pub(super) fn failed(before: &Run, remedy: Remedy, messages: &str) -> Self {
+    pub(super) fn failed(before: &Batch, remedy: Remedy, messages: &str) -> Self {
         let error = messages.lines().find_map(|line| line.split_once("error").map(|(_, rest)| rest));
         let error = error
             .map_or(messages.lines().next().unwrap_or_default(), |rest| rest.trim_start_matches([':', ' ']));
@@ -81,40 +76,19 @@ impl Effect {
     }
 }
 
-/// `at` is where the site is in the edited file.
-fn verdict(Patient { run, site, .. }: Patient, at: Place<&str>, after: &Arc<Run>) -> Verdict {
-    let (old, new) = (&run.strings, &after.strings);
-    let is_on_line = |now: &&Site| {
-        after[now.kind()].topic() == run[site.kind()].topic()
-            && (&new[now.key.at.file], now.key.at.line) == (at.file, at.line)
-            && new[now.names[1]] == old[site.names[1]]
-    };
-    // An inlining further in moves a site to another function, and GCC may put a loop at another column.
-    let likeness = |now: &&Site| {
-        let is_same = |now, then| symbol::stable(&new[now]) == symbol::stable(&old[then]);
-        (
-            now.key.at.column == at.column,
-            is_same(now.key.callee, site.key.callee),
-            is_same(now.key.function, site.key.function),
-        )
-    };
-    let neighbours = run.sites.iter().filter(|other| {
-        (other.key.at.file, other.key.at.line, other.names[1])
-            == (site.key.at.file, site.key.at.line, site.names[1])
-    });
-    let is_alone = neighbours.into_iter().all(|other| other.key.at.column == site.key.at.column);
-    let on_line: Vec<_> = after
-        .sites
-        .iter()
-        .filter(is_on_line)
-        .filter(|now| is_alone || now.key.at.column == at.column)
-        .collect();
-    let best = on_line.iter().map(likeness).max();
-    let same: Vec<_> = on_line.into_iter().filter(|now| Some(likeness(now)) == best).collect();
-    match same.iter().find(|now| !now.is_accepted && !now.is_gone()) {
-        Some(&now) => Verdict::Rejected(after.clone(), now.clone().into()),
-        None if same.iter().any(|now| now.is_accepted) => Verdict::Accepted,
-        None if site.key.is_call() && is_inlined_silently(after, at, site.names.map(|name| &old[name])) => {
+/// `at` is where the site is in the edited file, and `now` is what became of it.
+fn verdict(
+    TargetSite { run, site, .. }: TargetSite,
+    at: Place<&str>,
+    after: &Batch,
+    now: &[&Site],
+) -> Verdict {
+    match now.iter().find(|now| !now.is_accepted && !now.is_gone()) {
+        Some(now) => Verdict::Rejected(Resolver::new(after).site(now).into()),
+        None if now.iter().any(|now| now.is_accepted) => Verdict::Accepted,
+        None if site.key.is_call()
+            && is_inlined_silently(after, at, site.names.map(|name| &run.strings[name])) =>
+        {
             Verdict::Accepted
         }
         None => Verdict::Unseen,
@@ -122,7 +96,7 @@ fn verdict(Patient { run, site, .. }: Patient, at: Place<&str>, after: &Arc<Run>
 }
 
 /// rustc's own inliner leaves no remark. The code then has the caller, or the callee's frame, and no such call.
-fn is_inlined_silently(after: &Run, at: Place<&str>, [caller, callee]: Both<&str>) -> bool {
+fn is_inlined_silently(after: &Batch, at: Place<&str>, [caller, callee]: Both<&str>) -> bool {
     let is = |symbol: &str, name: &str| symbol::last_word(&symbol::bare(symbol)) == symbol::last_word(name);
     let is_here = |place: &Place<Arc<str>>| (&*place.file, place.line) == (at.file, at.line);
     let is_host = |function: &&Function| {
@@ -138,37 +112,22 @@ fn is_inlined_silently(after: &Run, at: Place<&str>, [caller, callee]: Both<&str
         })
 }
 
-fn flips(
-    Patient { run, site, .. }: Patient,
-    at: Place<&str>,
-    runs: Both<&Arc<Run>>,
-) -> Result<Vec<Flip>, Error> {
-    let sources = runs.map(|run| Source::of_folded(run.clone(), NEEDS));
-    let diff = diff::diff(sources.each_ref(), &View::default(), &[])?;
-    let (places, runs) = ([run.strings.place(site.key.at), at], diff.runs());
-    let mut flips = Vec::new();
-    for changed in diff.sites.iter().flat_map(|sites| &sites.changes).filter(|changed| !changed.is_hidden) {
-        let Some((side, other)) = (0..2).find_map(|side| Some((side, changed.sites[side].as_ref()?))) else {
-            continue;
-        };
-        let (strings, topic) = (&runs[side].strings, runs[side][other.kind()].topic());
-        let Place { file, line, column } = strings.place(other.key.at);
-        let is_the_site = Place { file, line, column } == places[side]
-            && topic == run[site.kind()].topic()
-            && (0..2).all(|name| strings[other.names[name]] == run.strings[site.names[name]]);
-        if [Change::Lost, Change::Gained].contains(&changed.change) && !is_the_site {
-            flips.push(Flip {
-                is_gained: changed.change == Change::Gained,
-                at: Place { file: file.to_owned(), line, column },
-                topic: topic.to_owned(),
-                function: strings[other.key.function].to_owned(),
-                callee: strings.get(other.key.callee).map(str::to_owned),
-            });
-        }
-    }
-    Ok(flips)
+fn flips(site: &Site, now: &[&Site], runs: Both<&Arc<Batch>>) -> Result<Vec<Flip>, Error> {
+    let sources = runs.map(|run| Source::of_whole(run.clone(), &QUESTIONS));
+    let changes = diff::diff(sources.each_ref(), &View::default(), &[])?
+        .sites
+        .into_iter()
+        .flat_map(|sites| sites.changes);
+    let flips = changes
+        .filter(|changed| !changed.is_hidden && [Change::Lost, Change::Gained].contains(&changed.change));
+    let flip = |ChangedSite { change, sites: [old, new], .. }| {
+        let is_target = old.as_ref().is_some_and(|old| old.id == site.id)
+            || new.as_ref().is_some_and(|new| now.iter().any(|now| now.id == new.id));
+        Some(Flip { is_gained: change == Change::Gained, site: old.or(new).filter(|_| !is_target)? })
+    };
+    Ok(flips.filter_map(flip).collect())
 }
 
-fn bytes(run: &Run) -> Option<u64> {
+fn bytes(run: &Batch) -> Option<u64> {
     run.functions.iter().map(|function| function.bytes).reduce(u64::saturating_add)
 }

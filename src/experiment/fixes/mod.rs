@@ -6,5 +6,5 @@ mod patch;
 mod plan;
 mod remedy;
 
-pub(crate) use effect::{Effect, Flip, Verdict};
+pub(crate) use effect::{Effect, Flip, QUESTIONS, Verdict};
 pub(crate) use plan::{Case, Plan, State};

@@ -1,19 +1,25 @@
 //! `try`: which sites the user means, whether their commands may be run, and what changed since the run.
 
-use std::sync::Arc;
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+
+use indexmap::IndexSet;
 
 use super::bench::{Bench, Progress};
-use super::effect::{Effect, NEEDS};
-use crate::data::{Needs, Role, Run, Site};
+use super::effect::Effect;
+use crate::Category;
+use crate::data::Role;
 use crate::experiment::error::Error;
-use crate::experiment::units::Units;
-use crate::query::target::Target;
+use crate::experiment::units::{Units, sites_today};
+use crate::model::target::Target;
+use crate::model::{Resolver, Site};
 use crate::record::UnitCommand;
 use crate::store::Source;
 
-pub(crate) struct Plan {
-    /// Holds the sites: the rejected ones, or else all that match.
-    found: Run,
+pub(crate) struct Plan<'s> {
+    source: &'s Source,
+    /// The rejected ones, or else all that match.
+    sites: Vec<Site>,
     /// By site. One that is accepted needs none.
     commands: Vec<Option<UnitCommand>>,
     /// How many more sites match.
@@ -24,7 +30,6 @@ pub(crate) struct Plan {
 
 /// One site, and all that was tried on it.
 pub(crate) struct Case {
-    pub(crate) run: Arc<Run>,
     pub(crate) site: Site,
     pub(crate) state: State,
 }
@@ -33,7 +38,7 @@ pub(crate) enum State {
     /// In the run.
     Accepted,
     /// Rejected in the run, and accepted when the unit is compiled today.
-    Healed,
+    AlreadyAccepted,
     /// It does not come up when the unit is compiled by itself today.
     Absent,
     Tried(Vec<Effect>),
@@ -52,84 +57,69 @@ impl Case {
     }
 }
 
-impl Plan {
-    pub(crate) const NEEDS: Needs = NEEDS;
-
+impl<'s> Plan<'s> {
     /// Nothing is compiled yet. `code` is what the user was shown beside a stranger's commands.
     pub(crate) fn new(
-        source: &Source,
+        source: &'s Source,
         target: &Target,
         limit: usize,
         code: Option<&str>,
     ) -> Result<Self, Error> {
-        let mut found = target.find(source, Needs { functions: false, ..NEEDS }, &[Role::Verdict])?;
-        if found.sites.is_empty() {
+        let mut sites = target.find(source, &[Role::Verdict])?;
+        if sites.is_empty() {
             return Err(Error::NoSite(target.text.clone()));
-        }
-        let mut sites = std::mem::take(&mut found.sites);
-        if sites.iter().any(|site| !site.is_accepted) {
-            sites.retain(|site| !site.is_accepted);
+        } else if sites.iter().any(|site| !site.is_accepted()) {
+            sites.retain(|site| !site.is_accepted());
         }
         // A site that some cure fits goes before one like a call into another unit.
-        sites.sort_by_key(|site| {
-            (site.is_gone(), found[site.kind()].category == crate::Category::NoDefinition)
-        });
+        sites.sort_by_key(|site| (site.info.is_gone(), site.info.kind().category == Category::NoDefinition));
         let left_out = sites.len().saturating_sub(limit);
         sites.truncate(limit);
 
         let units = Units::of(source)?;
         let command = |site: &Site| {
-            let unit = found[site.unit].name.clone();
-            units.command(&found, site.unit).cloned().ok_or_else(|| match units.why_gone() {
+            let unit = site.info.unit.name.clone();
+            units.command(&source.catalog, site.info.unit.id).cloned().ok_or_else(|| match units.why_gone() {
                 Some(cause) => Error::CommandGone { unit, cause },
                 None => Error::NoCommand(unit),
             })
         };
         let mut commands = sites
             .iter()
-            .map(|site| (!site.is_accepted).then(|| command(site)).transpose())
+            .map(|site| (!site.is_accepted()).then(|| command(site)).transpose())
             .collect::<Result<Vec<_>, _>>()?;
         Units::consent(commands.iter_mut().flatten().collect(), code)?;
-        let mut warnings = Vec::new();
-        for (site, command) in
-            sites.iter().zip(&commands).filter_map(|(site, command)| Some((site, command.as_ref()?)))
-        {
-            let arguments = site.history.iter().flat_map(|(row, _)| &found.strings[row.args]);
-            let files = arguments
-                .map(|arg| arg.at.file)
-                .chain([site.key.at.file])
-                .filter_map(|file| found.strings.get(file));
-            let changes: Vec<_> = units
-                .changes(command, files)
-                .into_iter()
-                .filter(|change| !warnings.contains(change))
-                .collect();
-            warnings.extend(changes);
-        }
-        found.sites = sites;
-        Ok(Self { found, commands, left_out, warnings })
+        let commanded =
+            sites.iter().zip(&commands).filter_map(|(site, command)| Some((site, command.as_ref()?)));
+        let warnings: IndexSet<_> =
+            commanded.flat_map(|(site, command)| units.changes(command, site.files())).collect();
+        Ok(Self { source, sites, commands, left_out, warnings: warnings.into_iter().collect() })
     }
 
     /// `only` is a part of the names of the cures to try. None means all.
     pub(crate) fn run(&self, only: &[String], progress: Progress) -> Result<Vec<Case>, Error> {
-        let (found, mut benches, mut cases) = (Arc::new(self.found.clone()), Vec::new(), Vec::new());
-        let topics: Vec<_> = found.sites.iter().map(|site| found[site.kind()].topic()).collect();
-        for (site, command) in found.sites.iter().zip(&self.commands) {
-            let as_recorded = |state| Case { run: found.clone(), site: site.clone(), state };
+        let (mut benches, mut cases) = (BTreeMap::new(), Vec::new());
+        let topics: Vec<_> = self.sites.iter().map(Site::topic).collect();
+        for (site, command) in self.sites.iter().zip(&self.commands) {
+            let (unit, as_recorded) = (site.info.unit.id, |state| Case { site: site.clone(), state });
             let Some(command) = command else {
                 cases.push(as_recorded(State::Accepted));
                 continue;
             };
-            if benches.iter().all(|(unit, _)| *unit != site.unit) {
-                benches.push((site.unit, Bench::new(command, &topics, progress)?));
+            if let Entry::Vacant(entry) = benches.entry(unit) {
+                let bench = Bench::new(command, &topics, progress)?;
+                entry.insert((sites_today(self.source, unit, &bench.before)?, bench));
             }
-            let Some((_, bench)) = benches.iter().find(|(unit, _)| *unit == site.unit) else { continue };
-            cases.push(match today(&found, site, &bench.before) {
+            let (today, bench) = &benches[&unit];
+            cases.push(match today.get(&site.info.id) {
                 None => as_recorded(State::Absent),
                 Some(now) => {
-                    let state =
-                        if now.is_accepted { State::Healed } else { State::Tried(bench.treat(now, only)?) };
-                    Case { run: bench.before.clone(), site: now.clone(), state }
+                    let state = if now.is_accepted {
+                        State::AlreadyAccepted
+                    } else {
+                        State::Tried(bench.try_fixes(now, only)?)
+                    };
+                    Case { site: Resolver::new(&bench.before).site(now), state }
                 }
             });
         }
@@ -139,15 +129,4 @@ impl Plan {
         }
         Ok(cases)
     }
-}
-
-/// The site in the unit as it compiles today: by its id, which survives edits, and best at its old place too.
-fn today<'n>(run: &Run, site: &Site, now: &'n Run) -> Option<&'n Site> {
-    let likeness = |other: &Site| {
-        let is_in_place = now.strings.place(other.key.at) == run.strings.place(site.key.at)
-            && now[other.kind()].topic() == run[site.kind()].topic()
-            && (0..2).all(|name| now.strings[other.names[name]] == run.strings[site.names[name]]);
-        (other.id == site.id, is_in_place)
-    };
-    now.sites.iter().filter(|other| likeness(other) != (false, false)).max_by_key(|other| likeness(other))
 }

@@ -3,10 +3,11 @@
 use super::patch::Patch;
 use crate::compilers::outline::Outline;
 use crate::compilers::vocabulary::{Cure, Span};
-use crate::data::{Place, Run, Site};
+use crate::data::{Batch, Place, Site};
+use crate::model;
+use crate::model::near_misses::Miss;
 use crate::names::path::is_foreign;
 use crate::names::symbol;
-use crate::query::near_misses::Miss;
 use crate::record::UnitCommand;
 
 /// So many of a flag's values are tried.
@@ -24,10 +25,11 @@ pub(crate) struct Remedy {
 
 /// A site of the unit as it compiles today, and the command that compiles it.
 #[derive(Clone, Copy)]
-pub(super) struct Patient<'p> {
+pub(super) struct TargetSite<'p> {
     pub(super) command: &'p UnitCommand,
-    pub(super) run: &'p Run,
+    pub(super) run: &'p Batch,
     pub(super) site: &'p Site,
+    pub(super) resolved: &'p model::Site,
 }
 
 impl Remedy {
@@ -43,12 +45,12 @@ impl Remedy {
     }
 }
 
-impl Patient<'_> {
-    /// The cures for the reasons that `rejected` has in `run`.
-    pub(super) fn cures(&self, run: &Run, rejected: &Site) -> Vec<&'static Cure> {
-        let message = run.verdict(rejected).map_or("", |(row, _)| &run.strings[row.message]);
+impl TargetSite<'_> {
+    /// The cures for the reasons of `rejected`.
+    pub(super) fn cures(&self, rejected: &model::Site) -> Vec<&'static Cure> {
+        let message = rejected.verdict().map_or("", |decision| &decision.message);
         let fits = |cure: &&Cure| {
-            rejected.reasons.iter().any(|&kind| cure.fits(&self.command.facts.origin, &run[kind], message))
+            rejected.info.reasons.iter().any(|kind| cure.fits(&self.command.facts.origin, kind, message))
         };
         Cure::all().iter().filter(fits).collect()
     }
@@ -71,7 +73,7 @@ impl Patient<'_> {
             Remedy { name: fill(&plain.name), flags: plain.flags.iter().map(fill).collect(), ..plain.clone() }
         };
         // Both have the same bonuses, so the flag must grow by as much as the cost exceeds the limit.
-        let cost = Miss::of(self.run, self.site).map_or(0.0, |miss| miss.cost / 1.5);
+        let cost = Miss::of(&self.resolved.info).map_or(0.0, |miss| miss.cost / 1.5);
         let values: Vec<_> = cure.values(cost).collect();
         let spread =
             values.iter().enumerate().filter(|&(index, _)| index < MOST_VALUES || index + 1 == values.len());
@@ -102,7 +104,9 @@ impl Patient<'_> {
         let (Self { run, site, .. }, strings) = (self, &self.run.strings);
         let is_blamed = |call: &&Site| {
             let is_there = |at: Place| (at.file, at.line) == (call.key.at.file, call.key.at.line);
-            call.key.is_call() && !call.is_accepted && site.history.iter().any(|(row, _)| is_there(row.at))
+            call.key.is_call()
+                && !call.is_accepted
+                && run.history(site).into_iter().flatten().any(|(row, _)| is_there(row.at))
         };
         let calls: Vec<_> =
             if site.key.is_call() { vec![*site] } else { run.sites.iter().filter(is_blamed).collect() };

@@ -12,14 +12,17 @@ use super::pairing::Paired;
 use super::reading::{self, TOPIC};
 use super::script::{Script, require_replayable};
 use crate::compilers::replay::Call;
-use crate::data::{Detail, FileError, Needs, Row, Rows, Run};
+use crate::data::{FileError, Roles, Row};
 use crate::experiment::bisection::Bisection;
 use crate::experiment::error::Error;
 use crate::experiment::search::{Answer, Progress, Stop, search};
 use crate::experiment::trial::Trial;
+use crate::model::{Resolver, Site};
 use crate::record::{Recording, Request, scratch};
 use crate::sites::Both;
-use crate::store::Source;
+use crate::store::{Question, Source};
+
+const HISTORIES: Question = Question::Histories(Roles::Verdicts);
 
 /// The calls of one site whose verdict changed.
 struct Candidate<'s> {
@@ -66,13 +69,12 @@ pub(crate) fn bisect(
             stop => stop,
         })?;
     let culprits: Vec<_> = finding.culprits.iter().map(|&index| &candidates[index]).collect();
-    let run = sites_of(&new, &culprits).map_err(|error| Stop::Test(error.into()))?;
-    Ok(Bisection { run, unsited: Vec::new(), candidates: candidates.len(), not_forced, finding })
+    let sites = sites_of(&new, &culprits).map_err(|error| Stop::Test(error.into()))?;
+    Ok(Bisection { sites, unsited: Vec::new(), candidates: candidates.len(), not_forced, finding })
 }
 
 fn open(path: &Path) -> Result<Source, Error> {
-    let needs = Needs { sites: Rows::Verdicts, about_sites: Detail::History, ..reading::needs() };
-    let source = Source::open(&[path.to_owned()], needs, &|_, _| {})?;
+    let source = Source::open(&[path.to_owned()], &[reading::QUESTION, HISTORIES], None, &|_, _| {})?;
     require_replayable(path, &source).map(|()| source)
 }
 
@@ -124,9 +126,9 @@ fn check_built(
     Ok(())
 }
 
-fn sites_of(new: &Source, culprits: &[&Candidate]) -> Result<Run, FileError> {
-    let mut found = new.summary.summary();
-    new.each(Needs::of_sites(Rows::Verdicts, Detail::History), &reading::filter(), |run| {
+fn sites_of(new: &Source, culprits: &[&Candidate]) -> Result<Vec<Site>, FileError> {
+    let mut found = Vec::new();
+    new.each(&[HISTORIES], &reading::filter(), |run| {
         let is_culprit = |(row, _): &(Row, u64)| {
             let (strings, at) = (&run.strings, row.at);
             culprits.iter().any(|Candidate { units, call, .. }| {
@@ -136,7 +138,9 @@ fn sites_of(new: &Source, culprits: &[&Candidate]) -> Result<Run, FileError> {
                     && units.contains(&run[row.unit].name)
             })
         };
-        found.keep_sites(run, run.sites.iter().filter(|site| site.history.iter().any(is_culprit)));
+        let blamed = run.sites.iter().filter(|site| run.history(site).into_iter().flatten().any(is_culprit));
+        let mut resolver = Resolver::new(run);
+        found.extend(blamed.map(|site| resolver.site(site)));
         Ok::<_, FileError>(())
     })?;
     Ok(found)

@@ -6,8 +6,8 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
 use crate::compilers::replay::{Call, Inlinings, Starts, Text};
-use crate::data::{FileError, Filter, Needs, Place, Row, Rows, Run, UnitId};
-use crate::store::Source;
+use crate::data::{Batch, FileError, Filter, Place, Roles, Row, UnitId};
+use crate::store::{Question, Source};
 use crate::{Category, Outcome};
 
 pub(super) const TOPIC: &str = "inline";
@@ -24,9 +24,7 @@ struct Found {
 #[derive(Default)]
 struct Texts(FxHashSet<Text>);
 
-pub(super) fn needs() -> Needs {
-    Needs::new(Rows::Verdicts, true)
-}
+pub(super) const QUESTION: Question = Question::Decisions(Roles::Verdicts);
 
 pub(super) fn filter() -> [Filter; 1] {
     [Filter { passes: vec![TOPIC.to_owned()], ..Filter::default() }]
@@ -34,7 +32,7 @@ pub(super) fn filter() -> [Filter; 1] {
 
 pub(super) fn calls_of(source: &Source) -> Result<BTreeMap<UnitId, Vec<Call>>, FileError> {
     let (mut units, mut texts) = (BTreeMap::<_, Found>::new(), Texts::default());
-    source.each(needs(), &filter(), |run| {
+    source.each(&[QUESTION], &filter(), |run| {
         let is_decision = |row: &&Row| {
             let kind = &run[row.kind];
             kind.topic() == TOPIC
@@ -50,7 +48,7 @@ pub(super) fn calls_of(source: &Source) -> Result<BTreeMap<UnitId, Vec<Call>>, F
 }
 
 impl Found {
-    fn add(&mut self, run: &Run, row: &Row, texts: &mut Texts) {
+    fn add(&mut self, run: &Batch, row: &Row, texts: &mut Texts) {
         let (strings, kind) = (&run.strings, &run[row.kind]);
         let mut place =
             |at: Place| Place { file: texts.of(&strings[at.file]), line: at.line, column: at.column };

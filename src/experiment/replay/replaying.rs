@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::reading::needs;
+use super::reading::QUESTION;
 use super::script::{Script, require_replayable};
 use crate::compilers::replay::Replay;
 use crate::data::FileError;
@@ -71,5 +71,5 @@ impl Replaying {
 }
 
 fn open(path: &Path) -> Result<Source, FileError> {
-    Source::open(&[path.to_owned()], needs(), &|_, _| {})
+    Source::open(&[path.to_owned()], &[QUESTION], None, &|_, _| {})
 }

@@ -29,12 +29,12 @@ impl Script {
     pub(super) fn new(old: &Source, new: Option<&Source>) -> Result<Self, FileError> {
         let sources = [old, new.unwrap_or(old)];
         let is_by_unit = is_recorded(old)? && new.map_or(Ok(true), is_recorded)?;
-        let pairs = UnitPairs::new(sources.map(|source| &source.summary));
+        let pairs = UnitPairs::new(sources.map(|source| &source.catalog));
         let mut parts = BTreeMap::<usize, (Vec<String>, Both<Vec<Call>>)>::new();
         for (side, source) in [old].into_iter().chain(new).enumerate() {
             for (unit, calls) in calls_of(source)? {
                 let part = parts.entry(if is_by_unit { pairs.number(side, unit) } else { 0 }).or_default();
-                part.0.push(source.summary[unit].name.clone());
+                part.0.push(source.catalog[unit].name.clone());
                 part.1[side].extend(calls);
             }
         }
@@ -78,7 +78,7 @@ impl Script {
 
 /// Fails unless `source`, which is at `path`, has decisions of a compiler that LLVM can follow.
 pub(super) fn require_replayable(path: &Path, source: &Source) -> Result<(), Error> {
-    let run = &source.summary;
+    let run = &source.catalog;
     let inlining =
         || run.kinds().filter(|&(id, kind)| kind.topic() == super::reading::TOPIC && run.counted(id) > 0);
     if inlining().next().is_none() || !source.has_decisions() {

@@ -1,6 +1,7 @@
 //! AArch64 instructions as steps. The few encodings that matter here are told apart by masks.
 
-use super::step::{Decoder, Goes, Stack, Step, Target};
+use super::Decoder;
+use super::step::{Goes, Stack, Step, Target};
 use crate::machine::image::Image;
 
 const SP: u32 = 31;

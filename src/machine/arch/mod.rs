@@ -1,12 +1,13 @@
 //! The processors whose instructions are decoded. Each is one file, and one arm in [`decoder`].
 
 mod aarch64;
+mod decoder;
 pub(super) mod step;
 mod x86;
 
 use object::{Architecture, BinaryFormat, Object};
 
-use self::step::Decoder;
+pub(super) use self::decoder::Decoder;
 use super::image::Image;
 
 pub(super) fn decoder(image: &Image) -> Option<Decoder> {

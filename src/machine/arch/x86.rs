@@ -2,10 +2,10 @@
 
 use iced_x86::{Decoder, DecoderOptions, Instruction, Mnemonic, OpKind, Register};
 
-use super::step::{self, Goes, Stack, Step, Target};
+use super::step::{Goes, Stack, Step, Target};
 use crate::machine::image::Image;
 
-pub(super) const DECODER: step::Decoder = step::Decoder { steps: decode, through_stub, return_address: 8 };
+pub(super) const DECODER: super::Decoder = super::Decoder { steps: decode, through_stub, return_address: 8 };
 
 /// Padding is left out. None if some bytes are no instruction.
 fn decode<'a>(image: &Image<'a>, address: u64, code: &[u8]) -> Option<Vec<Step<'a>>> {

@@ -9,7 +9,7 @@ use super::error::DriveError;
 use super::inputs::{Input, Inputs};
 use super::settings::Sweep;
 use crate::Scope;
-use crate::data::{FileError, Needs, Origin, Run};
+use crate::data::{Batch, Catalog, FileError, Origin, Warnings};
 use crate::passes::{Config, Pipeline};
 use crate::store::{Source, Writer, replace_file};
 
@@ -44,7 +44,7 @@ impl Modules<'_> {
         config: &Config,
         output: Option<&Path>,
         emit: Option<&Path>,
-    ) -> Result<Run, DriveError> {
+    ) -> Result<Catalog, DriveError> {
         let options = [format!("passes={}", self.passes)].into_iter().chain(config.changes());
         let treatment = Treatment {
             pipeline: Pipeline::new(self.passes, config).map_err(DriveError::of("--passes"))?,
@@ -56,21 +56,21 @@ impl Modules<'_> {
             emit.map(|folder| self.inputs.destinations(folder)).transpose()?.unwrap_or_default();
         let kept: Vec<_> = emit.into_iter().chain(self.config_file).collect();
         let create = |run| self.inputs.keep_out_of(run, &kept).and_then(|()| Writer::create(run));
-        let (mut writer, mut unstored) = (output.map(create).transpose()?, Run::default());
+        let (mut writer, mut unstored) = (output.map(create).transpose()?, Batch::default());
         let mut add = |run| match &mut writer {
             Some(writer) => writer.add(run).map_err(DriveError::from),
             None => unstored.absorb(run).map_err(DriveError::from),
         };
 
         let matched = self.treat_all(&treatment, &destinations, &mut add)?;
-        let mut notes = Run::default();
+        let mut notes = Warnings::default();
         for (setting, key, name) in config.named_calls() {
             if !matched.contains(&(key, name.to_owned())) {
                 notes.warn(format_args!("{setting}: `{name}` names no call that the inliner saw"));
             }
         }
-        add(notes)?;
-        Ok(writer.map_or(Ok(unstored), Writer::finish)?)
+        add(notes.into())?;
+        Ok(writer.map_or(Ok(unstored.catalog), Writer::finish)?)
     }
 
     /// The counters under each value. A warning comes only with the first run that has it.
@@ -78,8 +78,8 @@ impl Modules<'_> {
         let mut warned = HashSet::new();
         let count = |config| {
             let mut run = self.optimise(config, None, None)?;
-            run.warnings.retain(|warning| warned.insert(warning.clone()));
-            Ok(Source::of_run(run, Needs::default())?)
+            run.warnings.messages.retain(|warning| warned.insert(warning.clone()));
+            Ok(Source::of_decisions(run.into(), &[])?)
         };
         sweep.configs.iter().map(count).collect()
     }
@@ -88,7 +88,7 @@ impl Modules<'_> {
         &self,
         treatment: &Treatment,
         destinations: &[PathBuf],
-        add: &mut dyn FnMut(Run) -> Result<(), DriveError>,
+        add: &mut dyn FnMut(Batch) -> Result<(), DriveError>,
     ) -> Result<Matched, DriveError> {
         // As in any compiler that embeds the registry. `record` and `bisect` read the dump.
         crate::name_compiler(env!("CARGO_PKG_NAME"), env!("CARGO_PKG_VERSION"));
@@ -110,7 +110,7 @@ impl Modules<'_> {
 }
 
 impl Treatment {
-    fn apply(&self, input: &Input, emit: Option<&PathBuf>) -> Result<(Run, Matched), DriveError> {
+    fn apply(&self, input: &Input, emit: Option<&PathBuf>) -> Result<(Batch, Matched), DriveError> {
         let (unit, ir) = (input.path.to_string_lossy(), input.text(input.bytes()?)?);
         let scope = if self.is_stored || self.has_named_calls { Scope::collecting() } else { Scope::new() };
         let run_passes = if emit.is_some() { Pipeline::rewrite } else { Pipeline::analyse };
@@ -119,14 +119,17 @@ impl Treatment {
         if let Some((emit, ir)) = emit.zip(output.ir) {
             replace_file(emit, ir.as_bytes())?;
         }
-        let (mut run, decisions) = (Run::default(), scope.take_decisions());
+        let (mut run, decisions) = (Batch::default(), scope.take_decisions());
         run.add_passes(
             &self.origin,
             &unit,
             &scope.snapshot(),
             if self.is_stored { &decisions } else { &[] },
         )?;
-        output.warnings.into_iter().for_each(|warning| run.warn(FileError::new(&input.path, warning)));
+        output
+            .warnings
+            .into_iter()
+            .for_each(|warning| run.warnings.warn(FileError::new(&input.path, warning)));
         let args = decisions.into_iter().flat_map(|decision| decision.args);
         Ok((run, args.filter(|arg| matches!(arg.0, "hint" | "forbid")).collect()))
     }

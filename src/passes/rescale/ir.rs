@@ -55,8 +55,9 @@ impl ProfiledIr {
         let mut counts = Vec::with_capacity(found.len());
         for count in found {
             let value = u64::try_from(count.value).ok().filter(|&value| value <= count.limit());
-            let value = value
-                .ok_or_else(|| source.error(count.text, format!("{} is no possible count", count.value)))?;
+            let value = value.ok_or_else(|| {
+                source.error(count.text, format!("{} is not a possible count", count.value))
+            })?;
             counts.push(Place { span: source.span(count.text), value, bits: count.bits });
         }
         counts.sort_by_key(|place| place.span.start);

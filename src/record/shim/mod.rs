@@ -155,7 +155,7 @@ fn write_replays(call: &Call, jobs: &mut [Job], spool: &Spool, setting: &Setting
         ..*setting
     };
     let probe = recorder.plan(call, &probing).unwrap_or_default();
-    let _ = fs::create_dir(path(&folder)).and_then(|()| match &probe.survey {
+    let _ = fs::create_dir_all(path(&folder)).and_then(|()| match &probe.survey {
         Some(survey) => Attempt::survey(call, survey),
         None if probe.announces => Ok(()),
         None => Attempt::make(call, &probe).map(drop),

@@ -2,21 +2,20 @@
 
 use std::collections::BTreeMap;
 
-use crate::data::Run;
+use crate::model::diff::Both;
+use crate::model::diff::changes::{Change, ChangedSite};
+use crate::model::diff::measures::Measured;
 use crate::names::symbol;
-use crate::query::diff::Both;
-use crate::query::diff::changes::{Change, SiteChange};
-use crate::query::diff::measures::Measured;
 use crate::render::{columns, phrases};
 
 /// So many places of new bounds checks are named.
 const NAMED_PLACES: usize = 3;
 
 /// The new verdict, with the figures that changed, or else with the old verdict.
-pub(super) fn of_site(runs: Both<&Run>, changed: &SiteChange) -> String {
+pub(super) fn of_site(changed: &ChangedSite) -> String {
     let [Some(old), Some(new)] = &changed.sites else {
-        let (run, site) = changed.latest(runs);
-        let verdict = phrases::verdict(run, site);
+        let site = changed.latest();
+        let verdict = phrases::verdict(site);
         return match (&changed.because, changed.sites[0].is_some()) {
             (Some(now), true) => format!("{now} (was {verdict})"),
             (Some(before), false) => format!("{verdict} (was {before})"),
@@ -24,25 +23,25 @@ pub(super) fn of_site(runs: Both<&Run>, changed: &SiteChange) -> String {
             (None, false) => verdict,
         };
     };
-    let (before, after) = (phrases::figures(runs[0], old.figures), phrases::figures(runs[1], new.figures));
+    let (before, after) = (phrases::figures(old), phrases::figures(new));
     let moved = after.iter().filter_map(|(key, now)| {
         let (_, was) = before.iter().find(|(other, _)| other == key).filter(|(_, was)| was != now)?;
         Some(format!("{key} {was} -> {now}"))
     });
     let moved: Vec<_> = moved.collect();
     let now = if moved.is_empty() {
-        phrases::verdict(runs[1], new)
+        phrases::verdict(new)
     } else {
-        format!("{}: {}", phrases::reasons(runs[1], new), moved.join(", "))
+        format!("{}: {}", phrases::reasons(new), moved.join(", "))
     };
     match (&changed.because, changed.change) {
         (Some(because), _) => format!("{now}, because {because}"),
         (None, Change::Lost) => now,
         (None, Change::Gained) if !moved.is_empty() => now,
         _ => {
-            let before = phrases::reasons(runs[0], old);
-            let both = (changed.change == Change::Reason)
-                .then(|| difference(&before, &phrases::reasons(runs[1], new)));
+            let before = phrases::reasons(old);
+            let both =
+                (changed.change == Change::Reason).then(|| difference(&before, &phrases::reasons(new)));
             both.flatten().unwrap_or_else(|| format!("{now} (was {before})"))
         }
     }
@@ -61,7 +60,7 @@ fn difference(before: &str, after: &str) -> Option<String> {
 }
 
 /// As in `2 lost, 1 gained`.
-pub(super) fn counts(changes: &[&SiteChange]) -> String {
+pub(super) fn counts(changes: &[&ChangedSite]) -> String {
     let mut counts = BTreeMap::<Change, usize>::new();
     changes.iter().for_each(|changed| *counts.entry(changed.change).or_default() += 1);
     let word =
@@ -106,7 +105,7 @@ pub(super) fn cause(Measured { cause, .. }: &Measured) -> String {
             )
         )
     };
-    let places = cause.places.iter().take(NAMED_PLACES).map(|at| phrases::position(&at.file, at.line, 0));
+    let places = cause.places.iter().take(NAMED_PLACES).map(|at| phrases::line(&at));
     let places: Vec<_> =
         places.chain((cause.places.len() > NAMED_PLACES).then(|| "...".to_owned())).collect();
     let places = (!places.is_empty()).then(|| format!("new at {}", places.join(", ")));

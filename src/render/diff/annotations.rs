@@ -5,13 +5,12 @@ use std::ptr;
 use rustc_hash::FxHashSet;
 
 use super::{account, gate};
-use crate::data::Place;
+use crate::model::diff::Diff;
+use crate::model::diff::changes::{Change, ChangedSite};
+use crate::model::diff::gate::Breach;
+use crate::model::diff::measures::Measured;
+use crate::model::measure::{BYTES, STACK};
 use crate::names::symbol;
-use crate::query::diff::Diff;
-use crate::query::diff::changes::{Change, SiteChange};
-use crate::query::diff::gate::Breach;
-use crate::query::diff::measures::Measured;
-use crate::query::measure::{BYTES, STACK};
 use crate::render::annotations::{Annotation, Level};
 
 /// Without `lists_all`, only the sites that were lost or gained, and whatever fails a gate.
@@ -23,16 +22,14 @@ pub(crate) fn of(diff: &Diff, breaches: &[Breach], lists_all: bool) -> Vec<Annot
             Breach::Sites(_, changes) => sites.extend(changes.iter().map(|&it| ptr::from_ref(it))),
             Breach::Measures(_, changes) => measures.extend(changes.iter().map(|&it| ptr::from_ref(it))),
             _ => general.extend(
-                gate::evidence(diff.runs(), breach)
-                    .into_iter()
-                    .map(|why| Annotation::new(Level::Error, "gate", why)),
+                gate::evidence(breach).into_iter().map(|why| Annotation::new(Level::Error, "gate", why)),
             ),
         }
     }
     for changed in diff.sites.iter().flat_map(|sites| &sites.changes) {
         let fails = sites.contains(&ptr::from_ref(changed));
         if fails || (!changed.is_hidden && (lists_all || changed.change <= Change::Gained)) {
-            all.push(of_site(diff, changed, fails));
+            all.push(of_site(changed, fails));
         }
     }
     for measured in &diff.measures.changes {
@@ -59,23 +56,22 @@ fn level(fails: bool, is_worse: bool) -> Level {
     }
 }
 
-fn of_site(diff: &Diff, changed: &SiteChange, fails: bool) -> Annotation {
-    let (run, site) = changed.latest(diff.runs());
+fn of_site(changed: &ChangedSite, fails: bool) -> Annotation {
+    let site = changed.latest();
     let level = level(fails, changed.change == Change::Lost && changed.waiver.is_none());
-    let account = format!("{}: {}", changed.change, account::of_site(diff.runs(), changed));
+    let account = format!("{}: {}", changed.change, account::of_site(changed));
     Annotation {
         waiver: changed.waiver.clone(),
-        ..Annotation::of_site(level, run, site, changed.change.into(), &account)
+        ..Annotation::of_site(level, site, changed.change.into(), &account)
     }
 }
 
 fn of_measure(measured: &Measured, fails: bool) -> Annotation {
-    let Place { file, line, column } = measured.cause.places.first().unwrap_or(&measured.at);
     let function = || symbol::stable(measured.function.as_deref().unwrap_or_default()).into_owned();
     Annotation {
         level: level(fails, measured.waiver.is_none()),
         rule: format!("measure/{}", measured.name),
-        at: Place { file: file.to_string(), line: *line, column: *column },
+        at: measured.cause.places.first().unwrap_or(&measured.at).clone(),
         message: account::of_measure(measured),
         fingerprint: measured.site.map_or_else(function, |id| id.to_string()),
         waiver: measured.waiver.clone(),

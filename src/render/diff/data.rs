@@ -5,23 +5,24 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::account;
+use super::shown::Shown;
 use crate::Count;
 use crate::data::SiteId;
-use crate::query::diff::Diff;
-use crate::query::diff::changes::SiteChange;
-use crate::query::diff::measures::Measured;
-use crate::query::group::Key;
-use crate::render::decisions::RawDecision;
+use crate::model::diff::Diff;
+use crate::model::diff::changes::ChangedSite;
+use crate::model::diff::measures::Measured;
+use crate::model::group::Key;
+use crate::model::{Decision, Histories, SiteInfo};
 use crate::render::distributions::RawDistribution;
 use crate::render::labels::{Labelled, fields};
-use crate::render::page::{Cell, Page, Sheet};
-use crate::render::sites::RawSite;
-use crate::render::{columns, json, phrases};
+use crate::render::page::Sheet;
+use crate::render::{csv, json, phrases};
+use crate::sites::Both;
 
 #[derive(Serialize)]
 struct Whole<'d> {
     counters: Vec<Labelled<Sides<u128>>>,
-    sites: Vec<ChangedSite<'d>>,
+    sites: Vec<SiteLine<'d>>,
     measures: Vec<ChangedMeasure<'d>>,
     time: Vec<MovedTime<'d>>,
     distributions: Vec<Sides<RawDistribution<'d>>>,
@@ -36,16 +37,16 @@ struct Sides<T> {
 }
 
 #[derive(Serialize)]
-struct ChangedSite<'d> {
+struct SiteLine<'d> {
     change: &'static str,
     ambiguous: bool,
     /// As it is now, or else as it was.
     #[serde(flatten)]
-    site: RawSite<'d>,
+    site: SiteInfo,
     because: Option<&'d str>,
     waiver: Option<&'d str>,
-    old: Option<RawDecision<'d>>,
-    new: Option<RawDecision<'d>>,
+    old: Option<&'d Decision>,
+    new: Option<&'d Decision>,
 }
 
 #[derive(Serialize)]
@@ -67,12 +68,8 @@ struct MovedTime<'d> {
     new: f32,
 }
 
-pub(crate) fn write_json(
-    diff: &Diff,
-    failures: &[String],
-    limit: usize,
-    out: &mut dyn Write,
-) -> io::Result<()> {
+pub(super) fn write_json(shown: &Shown, out: &mut dyn Write) -> io::Result<()> {
+    let (Shown { diff, histories, failures, .. }, limit) = (shown, shown.layout.site_rows);
     let counters = diff.counters.rows.iter().take(limit).map(|(labels, counts)| {
         let mut labels = fields(&diff.counters.keys, labels);
         labels.extend((!diff.counters.keys.contains(&Key::Kind)).then_some(("kind", None)));
@@ -87,7 +84,7 @@ pub(crate) fn write_json(
     });
     let whole = Whole {
         counters: counters.collect(),
-        sites: changes(diff, limit).map(|changed| ChangedSite::new(diff, changed)).collect(),
+        sites: changes(diff, limit).map(|changed| SiteLine::new(histories, changed)).collect(),
         measures: diff.measures.changes.iter().take(limit).map(ChangedMeasure::new).collect(),
         time: diff
             .measures
@@ -97,50 +94,37 @@ pub(crate) fn write_json(
             .map(|(function, [old, new])| MovedTime { function, old: *old, new: *new })
             .collect(),
         distributions: distributions.collect(),
-        warnings: diff.runs.iter().flat_map(|run| &run.warnings).chain(&diff.warnings).collect(),
+        warnings: diff.catalogs.iter().flat_map(|run| run.warnings.iter()).chain(&diff.warnings).collect(),
         failures,
     };
     json::write(&whole, out)
 }
 
-/// CSV holds one table: the counters, or the sites.
-pub(crate) fn csv_page(diff: &Diff, of_sites: bool, limit: usize) -> Page {
-    if !of_sites {
-        return Page::of(columns::raw_sheet(&["old", "new"].map(str::to_owned), &diff.counters, limit));
+/// A line for each changed site, with both verdicts in words.
+pub(super) fn site_rows(Shown { diff, histories, layout, .. }: &Shown) -> io::Result<Sheet> {
+    #[derive(Serialize)]
+    struct Worded<'d> {
+        #[serde(flatten)]
+        line: SiteLine<'d>,
+        old: Option<String>,
+        new: Option<String>,
     }
-    let mut sheet =
-        Sheet::new("change pass unit function callee file line column hotness old new id share".split(' '));
-    for changed in changes(diff, limit) {
-        let ChangedSite { change, site, .. } = ChangedSite::new(diff, changed);
-        let names = [change, site.pass, site.unit]
-            .into_iter()
-            .chain([site.function, site.callee, site.file].map(Option::unwrap_or_default));
-        let numbers = [site.line.map(u64::from), site.column.map(u64::from), site.hotness].map(Cell::number);
-        let verdicts = [0, 1].map(|side| {
-            changed.sites[side]
-                .as_ref()
-                .map(|site| phrases::verdict(&diff.runs[side], site))
-                .unwrap_or_default()
-        });
-        let last = [Cell::plain(site.id), Cell::number(site.share)];
-        sheet.push(names.map(Cell::plain).chain(numbers).chain(verdicts.map(Cell::plain)).chain(last));
-    }
-    Page::of(sheet)
+    let rows = changes(diff, layout.site_rows).map(|changed| {
+        let [old, new] = changed.sites.each_ref().map(|site| site.as_ref().map(phrases::verdict));
+        Worded { line: SiteLine::new(histories, changed), old, new }
+    });
+    csv::fields("change pass unit function callee file line column hotness old new id share".split(' '), rows)
 }
 
-fn changes(diff: &Diff, limit: usize) -> impl Iterator<Item = &SiteChange> {
+fn changes(diff: &Diff, limit: usize) -> impl Iterator<Item = &ChangedSite> {
     diff.sites.iter().flat_map(|sites| &sites.changes).take(limit)
 }
 
-impl<'d> ChangedSite<'d> {
-    fn new(diff: &'d Diff, changed: &'d SiteChange) -> Self {
-        let (run, latest) = changed.latest(diff.runs());
-        let mut site = RawSite::new(run, latest);
-        (site.share, site.share_is_estimate) =
-            changed.share().map(|share| (share.part, share.is_estimate)).unzip();
-        site.hotness = changed.hotness();
-        let [old, new] =
-            [0, 1].map(|side| RawDecision::of_site(&diff.runs[side], changed.sites[side].as_ref()?));
+impl<'d> SiteLine<'d> {
+    fn new(histories: &'d Both<Histories>, changed: &'d ChangedSite) -> Self {
+        let mut site = changed.latest().clone();
+        (site.share, site.hotness) = (changed.share(), changed.hotness());
+        let [old, new] = [0, 1].map(|side| histories[side].standing(changed.sites[side].as_ref()?));
         let (because, waiver) = (changed.because.as_deref(), changed.waiver.as_deref());
         Self {
             change: changed.change.into(),

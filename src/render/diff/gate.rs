@@ -1,20 +1,18 @@
 //! What failed a gate, a line each.
 
 use super::account;
-use crate::data::Run;
-use crate::query::diff::Both;
-use crate::query::diff::changes::SiteChange;
-use crate::query::diff::gate::{Breach, Condition};
+use crate::model::diff::changes::ChangedSite;
+use crate::model::diff::gate::{Breach, Condition};
 use crate::render::{columns, phrases};
 
 /// So many sites or measures are named for one condition.
 const NAMED: usize = 10;
 
-pub(crate) fn evidence(runs: Both<&Run>, breach: &Breach) -> Vec<String> {
-    let of_site = |changed: &&SiteChange| {
-        let (run, site) = changed.latest(runs);
-        let (place, subject) = (phrases::line(run, site.key.at), phrases::subject(run, &site.key));
-        format!("{place}: {subject}: {} (id {})", account::of_site(runs, changed), site.id)
+pub(crate) fn evidence(breach: &Breach) -> Vec<String> {
+    let of_site = |changed: &&ChangedSite| {
+        let site = changed.latest();
+        let (place, subject) = (phrases::line(&site.at), phrases::subject(site));
+        format!("{place}: {subject}: {} (id {})", account::of_site(changed), site.id)
     };
     match breach {
         Breach::Unsound(why) => vec![why.clone()],

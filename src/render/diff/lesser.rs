@@ -3,10 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::account;
-use crate::data::Run;
-use crate::query::diff::Both;
-use crate::query::diff::changes::{Change, SiteChange, SiteDiff, reason};
-use crate::query::names::Renames;
+use crate::model::diff::Both;
+use crate::model::diff::changes::{Change, ChangedSite, SiteDiff};
+use crate::model::spelling::Renames;
 use crate::render::phrases::{counted, grouped};
 
 /// Up to this many lesser changes of one sort are listed like flips.
@@ -23,18 +22,15 @@ struct Sort<'d> {
 }
 
 /// The changes that get a row, and the others.
-pub(super) fn split<'d>(
-    runs: Both<&'d Run>,
-    changes: &[&'d SiteChange],
-) -> (Vec<&'d SiteChange>, Vec<&'d SiteChange>) {
+pub(super) fn split<'d>(changes: &[&'d ChangedSite]) -> (Vec<&'d ChangedSite>, Vec<&'d ChangedSite>) {
     let mut counts = BTreeMap::<_, usize>::new();
-    changes.iter().for_each(|changed| *counts.entry(Sort::of(runs, changed)).or_default() += 1);
+    changes.iter().for_each(|changed| *counts.entry(Sort::of(changed)).or_default() += 1);
     // A pass such as unrolling reports no rejections, so its losses and gains show as removed and added.
     let is_optimised_loop = |sort: &Sort| sort.change >= Change::Added && sort.is_accepted && !sort.is_call;
     let optimised_loops: usize =
         counts.iter().filter(|(sort, _)| is_optimised_loop(sort)).map(|(_, count)| count).sum();
     changes.iter().partition(|changed| {
-        let sort = Sort::of(runs, changed);
+        let sort = Sort::of(changed);
         match sort.change {
             Change::Lost | Change::Gained => true,
             Change::Reason => sort.is_call || counts[&sort] <= FEW,
@@ -44,12 +40,11 @@ pub(super) fn split<'d>(
 }
 
 /// Sums up the changes that got no row.
-pub(super) fn summary(runs: Both<&Run>, changes: &[&SiteChange]) -> Vec<String> {
+pub(super) fn summary(renames: &Renames, changes: &[&ChangedSite]) -> Vec<String> {
     let mut topics = BTreeMap::<_, [Vec<_>; 2]>::new();
     for &changed in changes {
-        topics.entry(Sort::of(runs, changed).topic).or_default()
-            [usize::from(changed.change != Change::Reason)]
-        .push(changed);
+        topics.entry(Sort::of(changed).topic).or_default()[usize::from(changed.change != Change::Reason)]
+            .push(changed);
     }
     let with = |index: usize| {
         topics.iter().map(move |(topic, both)| (topic, &both[index])).filter(|(_, all)| !all.is_empty())
@@ -57,7 +52,7 @@ pub(super) fn summary(runs: Both<&Run>, changes: &[&SiteChange]) -> Vec<String> 
     let alone: Vec<_> =
         with(1).map(|(topic, changes)| format!("{topic} {}", account::counts(changes))).collect();
     let alone = (!alone.is_empty()).then(|| format!("on one side only (--sites): {}", alone.join("; ")));
-    with(0).flat_map(|(topic, changes)| reworded(runs, topic, changes)).chain(alone).collect()
+    with(0).flat_map(|(topic, changes)| reworded(renames, topic, changes)).chain(alone).collect()
 }
 
 /// What is neither listed nor summed up.
@@ -82,12 +77,12 @@ pub(super) fn omissions(sites: &SiteDiff, hides_counters: bool) -> Vec<String> {
 }
 
 /// Sums up sites that stay rejected, by the kinds that came and went.
-fn reworded(runs: Both<&Run>, topic: &str, changes: &[&SiteChange]) -> Vec<String> {
-    let (renames, mut counts) = (Renames::new(&runs), Both::<BTreeMap<_, usize>>::default());
+fn reworded(renames: &Renames, topic: &str, changes: &[&ChangedSite]) -> Vec<String> {
+    let mut counts = Both::<BTreeMap<_, usize>>::default();
     for changed in changes {
         let kinds = [0, 1].map(|side| {
             let reasons = changed.sites[side].iter().flat_map(|site| &site.reasons);
-            reasons.map(|&kind| reason(runs[side], kind, &renames, false)).collect::<BTreeSet<_>>()
+            reasons.map(|kind| renames.full_name(kind.origin.family, kind)).collect::<BTreeSet<_>>()
         });
         for side in 0..2 {
             kinds[side]
@@ -107,13 +102,13 @@ fn reworded(runs: Both<&Run>, topic: &str, changes: &[&SiteChange]) -> Vec<Strin
 }
 
 impl<'d> Sort<'d> {
-    fn of(runs: Both<&'d Run>, changed: &SiteChange) -> Self {
-        let (run, site) = changed.latest(runs);
+    fn of(changed: &'d ChangedSite) -> Self {
+        let site = changed.latest();
         Self {
             change: changed.change,
-            topic: run[site.kind()].topic(),
+            topic: site.kind().topic(),
             is_accepted: site.is_accepted,
-            is_call: site.key.is_call(),
+            is_call: site.is_call(),
         }
     }
 }

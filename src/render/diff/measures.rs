@@ -1,9 +1,9 @@
 //! The tables of measures that differ, and of where time moved.
 
 use super::account;
+use crate::model::diff::measures::{Measured, Measures};
+use crate::model::measure::BYTES;
 use crate::names::symbol;
-use crate::query::diff::measures::{Measured, Measures};
-use crate::query::measure::BYTES;
 use crate::render::page::{Cell, Page, Sheet};
 use crate::render::{columns, phrases};
 
@@ -29,10 +29,7 @@ pub(super) fn add_measures(page: &mut Page, measures: &Measures, rows: usize) {
 }
 
 fn row(it: &Measured) -> impl Iterator<Item = Cell> {
-    let names = [
-        symbol::short(it.function.as_deref().unwrap_or_default()),
-        phrases::position(&it.at.file, it.at.line, 0),
-    ];
+    let names = [symbol::short(it.function.as_deref().unwrap_or_default()), phrases::line(&it.at)];
     let values = it.values.map(|value| value.map_or("-".to_owned(), phrases::grouped));
     let figures = values.into_iter().chain(columns::change(&it.values.map(|value| value.map(Into::into))));
     let cause = it.waiver.as_ref().map_or_else(|| account::cause(it), |because| format!("waived: {because}"));

@@ -1,12 +1,47 @@
 //! A diff. For people it leads with the news and fits a screen. Programs get every change.
 
 mod account;
-pub(crate) mod annotations;
-pub(crate) mod data;
+mod annotations;
+mod data;
 pub(crate) mod gate;
 mod lesser;
 mod measures;
 mod news;
 mod rows;
+mod shown;
 
-pub(crate) use news::{Layout, page};
+use std::io::{self, Write};
+
+use super::annotations::Annotation;
+use super::page::{Page, Sheet};
+use super::{Output, columns, markdown};
+
+pub(crate) use news::Layout;
+pub(crate) use shown::Shown;
+
+impl Output for Shown<'_> {
+    fn page(&self) -> Page {
+        news::page(self.diff, &self.layout)
+    }
+
+    fn markdown(&self, out: &mut dyn Write) -> io::Result<()> {
+        markdown::write_comment(self.page(), out)
+    }
+
+    fn json(&self, out: &mut dyn Write) -> io::Result<()> {
+        data::write_json(self, out)
+    }
+
+    fn data(&self) -> io::Result<Sheet> {
+        let counters = || {
+            columns::raw_sheet(&["old", "new"].map(str::to_owned), &self.diff.counters, self.layout.site_rows)
+        };
+        if self.is_of_sites { data::site_rows(self) } else { Ok(counters()) }
+    }
+
+    fn annotations(&self) -> io::Result<Vec<Annotation>> {
+        let mut all = annotations::of(self.diff, self.breaches, self.layout.lists_all);
+        all.truncate(self.layout.site_rows);
+        Ok(all)
+    }
+}

@@ -1,8 +1,9 @@
 //! The page of a diff: a headline, the sites, the measures, and the counters last.
 
 use super::{account, lesser, measures, rows};
-use crate::query::diff::Diff;
-use crate::query::diff::changes::{Change, SiteDiff};
+use crate::model::diff::Diff;
+use crate::model::diff::changes::{Change, SiteDiff};
+use crate::model::spelling::Renames;
 use crate::render::page::Page;
 use crate::render::phrases::{self, counted, grouped};
 use crate::render::{columns, distributions};
@@ -62,14 +63,14 @@ fn add_sites(page: &mut Page, diff: &Diff, sites: &SiteDiff, layout: &Layout) {
     let (causes, others) = if layout.lists_all {
         (shown.into_iter().map(|changed| vec![changed]).collect(), Vec::new())
     } else {
-        let (listed, others) = lesser::split(diff.runs(), &shown);
-        (rows::by_cause(diff.runs(), &listed), others)
+        let (listed, others) = lesser::split(&shown);
+        (rows::by_cause(&listed), others)
     };
-    page.sheet(rows::sheet(diff.runs(), &rows::fairly(&causes, layout.site_rows)));
+    page.sheet(rows::sheet(&rows::fairly(&causes, layout.site_rows)));
     let cut = phrases::cut(causes.len(), layout.site_rows, "changed site");
     page.text(
         cut.into_iter()
-            .chain(lesser::summary(diff.runs(), &others))
+            .chain(lesser::summary(&Renames::new(&diff.catalogs.each_ref()), &others))
             .chain(lesser::omissions(sites, diff.counters.hides_some)),
     );
 }

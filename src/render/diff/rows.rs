@@ -3,23 +3,21 @@
 use indexmap::IndexMap;
 
 use super::account;
-use crate::data::Run;
-use crate::query::diff::Both;
-use crate::query::diff::changes::{Change, SiteChange};
+use crate::model::diff::changes::{Change, ChangedSite};
 use crate::render::page::{Cell, Sheet, Style};
 use crate::render::phrases;
 
 /// Changes of one sort at one place, the one that matters most first.
-pub(super) type Copies<'d> = Vec<&'d SiteChange>;
+pub(super) type Copies<'d> = Vec<&'d ChangedSite>;
 
 /// Joins the instances of a template, and a header's site in many units. A site without a line stays alone.
-pub(super) fn by_cause<'d>(runs: Both<&Run>, changes: &[&'d SiteChange]) -> Vec<Copies<'d>> {
+pub(super) fn by_cause<'d>(changes: &[&'d ChangedSite]) -> Vec<Copies<'d>> {
     let mut causes = IndexMap::<_, Copies>::new();
     for (index, &changed) in changes.iter().enumerate() {
-        let (run, site) = changed.latest(runs);
-        let place = (run.strings.place(site.key.at), (site.key.at.line == 0).then_some(index));
-        let sort = (changed.change, &run[site.kind()], changed.is_ambiguous, changed.waiver.is_some());
-        causes.entry((place, &run.strings[site.names[1]], sort)).or_default().push(changed);
+        let site = changed.latest();
+        let place = (&site.at, (site.at.line == 0).then_some(index));
+        let sort = (changed.change, &site.kind().kind, changed.is_ambiguous, changed.waiver.is_some());
+        causes.entry((place, &site.names[1], sort)).or_default().push(changed);
     }
     causes.into_values().collect()
 }
@@ -38,10 +36,10 @@ pub(super) fn fairly<'a, 'd>(causes: &'a [Copies<'d>], rows: usize) -> Vec<&'a C
     ranked.into_iter().map(|(_, index)| &causes[index]).collect()
 }
 
-pub(super) fn sheet(runs: Both<&Run>, causes: &[&Copies]) -> Sheet {
+pub(super) fn sheet(causes: &[&Copies]) -> Sheet {
     let mut sheet = Sheet::new(["change", "pass", "site", "place", "copies", "time", "hotness", "now", "id"]);
     for copies in causes {
-        let (changed, (run, site)) = (copies[0], copies[0].latest(runs));
+        let (changed, site) = (copies[0], copies[0].latest());
         let style = match changed.change {
             Change::Lost if changed.waiver.is_none() => Style::Bad,
             Change::Gained => Style::Good,
@@ -54,13 +52,13 @@ pub(super) fn sheet(runs: Both<&Run>, causes: &[&Copies]) -> Sheet {
                 style,
                 changed.change.to_string().to_uppercase() + if changed.is_ambiguous { "?" } else { "" },
             ),
-            Cell::plain(run[site.kind()].topic()),
-            Cell::code(phrases::subject(run, &site.key)),
-            Cell::code(phrases::line(run, site.key.at)),
+            Cell::plain(site.kind().topic()),
+            Cell::code(phrases::subject(site)),
+            Cell::code(phrases::line(&site.at)),
             Cell::number((copies.len() > 1).then(|| phrases::grouped(copies.len()))),
             Cell::number(changed.share().map(phrases::share)),
             Cell::number(changed.hotness().map(phrases::grouped)),
-            Cell::plain(account::of_site(runs, changed) + &waiver),
+            Cell::plain(account::of_site(changed) + &waiver),
             Cell::code(site.id),
         ]);
     }

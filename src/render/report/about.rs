@@ -6,8 +6,8 @@ use indexmap::IndexSet;
 use serde::Serialize;
 
 use crate::Distribution;
-use crate::data::Run;
-use crate::query::distributions::Distributions;
+use crate::data::Catalog;
+use crate::model::distributions::Distributions;
 
 #[derive(Serialize)]
 pub(super) struct Side<'r> {
@@ -50,7 +50,7 @@ struct Samples {
 }
 
 impl<'r> Side<'r> {
-    pub(super) fn new(name: &'r str, run: &'r Run) -> Self {
+    pub(super) fn new(name: &'r str, run: &'r Catalog) -> Self {
         let labels: IndexSet<_> = run.origins.iter().map(|origin| origin.label()).collect();
         let compiler = |label: &String| {
             let mut all = run

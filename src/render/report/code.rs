@@ -7,7 +7,7 @@ use super::files::At;
 use super::tables::Tables;
 use crate::data::function::Text;
 use crate::data::{Function, Place, UnitId};
-use crate::query::diff::measures::Measured;
+use crate::model::diff::measures::Measured;
 
 #[derive(Serialize)]
 pub(super) struct BodyEntry {

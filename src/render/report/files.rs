@@ -7,7 +7,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::Serialize;
 
 use super::blocks::{Blocks, is_default};
-use crate::data::{Place, Run, UnitId};
+use crate::data::{Catalog, Place, UnitId};
 use crate::names::path::is_foreign;
 use crate::store::SourceFiles;
 
@@ -18,7 +18,7 @@ pub(super) type At = (usize, u32, u32);
 pub(crate) type IsEdited<'a> = &'a dyn Fn(&str, &[u8]) -> Option<bool>;
 
 pub(super) struct Files<'r> {
-    run: &'r Run,
+    run: &'r Catalog,
     sources: &'r SourceFiles<'r>,
     /// By name, and by what tells apart the files of one name.
     listed: IndexMap<(&'r str, Home<'r>), Uses, FxBuildHasher>,
@@ -65,7 +65,7 @@ pub(super) enum State {
 }
 
 impl<'r> Files<'r> {
-    pub(super) fn new(run: &'r Run, sources: &'r SourceFiles<'r>) -> Self {
+    pub(super) fn new(run: &'r Catalog, sources: &'r SourceFiles<'r>) -> Self {
         let listed = IndexMap::from_iter([(("", Home::Missing("")), Uses::default())]);
         Self { run, sources, listed, numbers: FxHashMap::default() }
     }

@@ -4,10 +4,10 @@ use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::Serialize;
 
-use crate::data::{Family, KindId, Role, Run};
-use crate::query::catalog;
-use crate::query::group::{Groups, Labels};
-use crate::query::names::Renames;
+use crate::data::{Catalog, Family, KindId, Role};
+use crate::model::group::{Groups, Labels};
+use crate::model::kinds;
+use crate::model::spelling::Renames;
 use crate::{Count, CountError, Outcome};
 
 /// The compiler where a run has several, the family, the pass, the present name, and the outcome.
@@ -15,7 +15,7 @@ type Identity = (String, Family, String, String, Outcome);
 
 pub(super) struct Kinds<'r> {
     /// The base if there is one, and then the run.
-    runs: &'r [&'r Run],
+    runs: &'r [&'r Catalog],
     renames: Renames<'r>,
     has_several_compilers: bool,
     /// The latest run's kind for each identity.
@@ -45,11 +45,9 @@ pub(super) struct KindEntry<'k> {
 }
 
 impl<'r> Kinds<'r> {
-    pub(super) fn new(runs: &'r [&'r Run]) -> Self {
-        let has_several =
-            |run: &&Run| run.origins.iter().any(|origin| origin.label() != run.origins[0].label());
+    pub(super) fn new(runs: &'r [&'r Catalog]) -> Self {
         let (latest, numbers, listed) = Default::default();
-        let has_several_compilers = runs.iter().any(has_several);
+        let has_several_compilers = runs.iter().any(|run| run.has_several_compilers());
         let mut kinds =
             Self { runs, renames: Renames::new(runs), has_several_compilers, latest, numbers, listed };
         let all = runs.iter().enumerate().flat_map(|(side, run)| run.kinds().map(move |(id, _)| (side, id)));
@@ -96,7 +94,7 @@ impl<'r> Kinds<'r> {
             outcome: outcome.into(),
             category: if *outcome == Outcome::Rejected { kind.category_name() } else { "" },
             description: &kind.description,
-            cure: catalog::cure(self.runs[side], id).filter(|_| *outcome == Outcome::Rejected),
+            cure: kinds::cure(kind, self.runs[side].origin_of(id)).filter(|_| *outcome == Outcome::Rejected),
             is_verdict: kind.role == Role::Verdict,
             count: counts.next().flatten(),
             old_count: counts.next().flatten(),

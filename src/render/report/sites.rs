@@ -6,13 +6,12 @@ use serde::Serialize;
 use super::blocks::is_default;
 use super::files::At;
 use super::tables::Tables;
-use crate::data::{Row, Run, Site, SiteId};
+use crate::data::SiteId;
+use crate::model::diff::changes::ChangedSite;
+use crate::model::near_misses::Miss;
+use crate::model::report::Contents;
+use crate::model::{Decision, Histories, Site, SiteInfo, why};
 use crate::names::symbol;
-use crate::query::diff::changes::SiteChange;
-use crate::query::near_misses::Miss;
-use crate::query::report::Contents;
-use crate::query::view::View;
-use crate::query::why;
 use crate::render::decisions::LOWER_BOUND;
 use crate::render::phrases;
 use crate::render::why::advice;
@@ -86,61 +85,64 @@ pub(super) struct Attempt {
     places: Vec<(String, At)>,
 }
 
+/// Each change, with the index of its site among the run's, or else with that site.
+pub(super) type Changes<'r> = Vec<(&'r ChangedSite, Result<usize, Site>)>;
+
+pub(super) fn changes(contents: &Contents) -> Changes<'_> {
+    let key = |site: &SiteInfo| (site.unit.id, site.id);
+    let changes = contents.diff.iter().flat_map(|diff| &diff.sites).flat_map(|sites| &sites.changes);
+    let listed: FxHashMap<_, _> = contents.sites.iter().map(|(site, _)| key(&site.info)).zip(0..).collect();
+    let found = |change: &ChangedSite| match &change.sites[1] {
+        Some(site) => listed.get(&key(site)).copied().ok_or_else(|| contents.histories.site(site)),
+        None => Err(Histories::default().site(change.latest())),
+    };
+    changes.map(|change| (change, found(change))).collect()
+}
+
 impl<'r> Tables<'r> {
     /// The run's sites, and then the changed ones that are not among those.
     pub(super) fn sites(
         &mut self,
         contents: &'r Contents,
-        view: &View,
+        changes: &'r Changes,
     ) -> (Vec<SiteEntry<'r>>, Vec<Vec<Attempt>>) {
-        let (run, mut selection) = (&contents.run, view.on(&contents.run));
         let (mut entries, mut histories) = (Vec::new(), Vec::new());
-        for site in &run.sites {
-            let is_system = selection.hides_place(&site.key);
-            let entry = SiteEntry {
-                is_system,
-                cures: self.cures(contents, run, site),
-                ..self.site(run, site, false)
-            };
+        for &(ref site, is_system) in &contents.sites {
+            let entry =
+                SiteEntry { is_system, cures: self.cures(contents, site), ..self.site(&site.info, false) };
             if !is_system {
                 self.files.show(entry.verdict.at);
             }
             entries.push(entry);
-            histories.push(self.history(run, site));
+            histories.push(self.history(site));
         }
-        let Some(diff) = &contents.diff else { return (entries, histories) };
-        let listed: FxHashMap<_, _> =
-            run.sites.iter().enumerate().map(|(index, site)| ((site.unit, site.id), index)).collect();
-        for change in diff.sites.iter().flat_map(|sites| &sites.changes) {
-            let index = change.sites[1].as_ref().and_then(|site| listed.get(&(site.unit, site.id)).copied());
-            let changed = Some(self.changed(&diff.runs[0], change, index.is_none()));
-            if let Some(index) = index {
-                entries[index].changed = changed;
-                continue;
+        for (change, found) in changes {
+            let (changed, is_old) = (Some(self.changed(change, found.is_err())), change.sites[1].is_none());
+            match found {
+                Ok(index) => entries[*index].changed = changed,
+                Err(site) => {
+                    let cures = if is_old { Vec::new() } else { self.cures(contents, site) };
+                    entries.push(SiteEntry {
+                        changed,
+                        cures,
+                        is_system: change.is_hidden,
+                        ..self.site(&site.info, is_old)
+                    });
+                    histories.push(self.history(site));
+                }
             }
-            let ((run, site), is_old) = (change.latest(diff.runs()), change.sites[1].is_none());
-            let cures = if is_old { Vec::new() } else { self.cures(contents, run, site) };
-            entries.push(SiteEntry {
-                changed,
-                cures,
-                is_system: change.is_hidden,
-                ..self.site(run, site, is_old)
-            });
-            histories.push(if is_old { Vec::new() } else { self.history(run, site) });
         }
         (entries, histories)
     }
 
-    fn site(&mut self, run: &'r Run, site: &Site, is_old: bool) -> SiteEntry<'r> {
-        let [function, callee] =
-            [site.key.function, site.key.callee].map(|sym| self.symbols.number(&run.strings[sym]));
+    fn site(&mut self, site: &'r SiteInfo, is_old: bool) -> SiteEntry<'r> {
         SiteEntry {
             id: site.id,
-            unit: site.unit.index(),
-            function,
-            callee,
-            region: &run.strings[site.key.region],
-            verdict: self.verdict(run, site, is_old),
+            unit: site.unit.id.index(),
+            function: self.symbols.number(&site.function),
+            callee: self.symbols.number(&site.callee),
+            region: &site.region,
+            verdict: self.verdict(site, is_old),
             in_code: site.in_code,
             hotness: site.hotness,
             share: site.share.map(|share| share.part),
@@ -149,25 +151,23 @@ impl<'r> Tables<'r> {
         }
     }
 
-    fn verdict(&mut self, run: &'r Run, site: &Site, is_old: bool) -> Verdict {
-        let figures: Vec<_> =
-            phrases::figures(run, site.figures).iter().map(|(key, value)| format!("{key} {value}")).collect();
-        let is_lower_bound = Miss::of(run, site).is_some_and(|miss| miss.is_lower_bound);
+    fn verdict(&mut self, site: &'r SiteInfo, is_old: bool) -> Verdict {
+        let is_lower_bound = Miss::of(site).is_some_and(|miss| miss.is_lower_bound);
         Verdict {
-            at: self.files.at((!is_old).then_some(site.unit), run.strings.place(site.key.at)),
-            kinds: site.reasons.iter().map(|&kind| self.kinds.number(is_old, kind)).collect(),
-            figures: self.sentences.number(&figures.join(", ")),
+            at: self.files.at((!is_old).then_some(site.unit.id), site.at.borrowed()),
+            kinds: site.reasons.iter().map(|kind| self.kinds.number(is_old, kind.id)).collect(),
+            figures: self.sentences.number(&phrases::figure_list(site)),
             is_accepted: site.is_accepted,
-            evidence: self.sentences.number(&run.strings[site.evidence]),
+            evidence: self.sentences.number(&site.evidence),
             caveat: self.sentences.number(if is_lower_bound { LOWER_BOUND } else { "" }),
         }
     }
 
-    fn changed(&mut self, base: &'r Run, change: &'r SiteChange, is_unlisted: bool) -> Changed<'r> {
+    fn changed(&mut self, change: &'r ChangedSite, is_unlisted: bool) -> Changed<'r> {
         let [old, new] = &change.sites;
         Changed {
             change: change.change.into(),
-            old: old.as_ref().filter(|_| new.is_some()).map(|site| self.verdict(base, site, true)),
+            old: old.as_ref().filter(|_| new.is_some()).map(|site| self.verdict(site, true)),
             because: change.because.as_deref(),
             is_ambiguous: change.is_ambiguous,
             is_only_old: new.is_none(),
@@ -175,35 +175,33 @@ impl<'r> Tables<'r> {
         }
     }
 
-    fn cures(&mut self, contents: &Contents, run: &Run, site: &Site) -> Vec<usize> {
-        let cures = advice(run, site, why::defined_in(&contents.definitions, run, site));
+    fn cures(&mut self, contents: &Contents, site: &Site) -> Vec<usize> {
+        let cures = advice(site, why::defined_in(&contents.definitions, &site.info));
         cures.iter().map(|cure| self.sentences.number(cure)).collect()
     }
 
-    fn history(&mut self, run: &'r Run, site: &Site) -> Vec<Attempt> {
-        site.history.iter().map(|(row, emissions)| self.attempt(run, site, row, *emissions)).collect()
+    fn history(&mut self, site: &'r Site) -> Vec<Attempt> {
+        site.history.iter().map(|decision| self.attempt(&site.info, decision)).collect()
     }
 
-    fn attempt(&mut self, run: &'r Run, site: &Site, row: &Row, emissions: u64) -> Attempt {
-        let strings = &run.strings;
-        let own = [("at".to_owned(), row.at)].into_iter().filter(|&(_, at)| at != site.key.at);
-        let args = strings[row.args].iter().map(|arg| (strings[arg.key].to_owned(), arg.at));
-        let chain = strings[row.chain]
-            .iter()
-            .map(|step| (format!("via {}", symbol::short(&strings[step.function])), step.at));
+    fn attempt(&mut self, site: &SiteInfo, decision: &'r Decision) -> Attempt {
+        let own = (decision.at != site.at).then(|| ("at".to_owned(), &decision.at));
+        let args = decision.args.iter().map(|arg| (arg.key.to_string(), &arg.at));
+        let chain =
+            decision.chain.iter().map(|step| (format!("via {}", symbol::short(&step.function)), &step.at));
         let (places, placeless): (Vec<_>, Vec<_>) = chain.partition(|(_, at)| at.line != 0);
-        let places = own.chain(args).filter(|(_, at)| at.line != 0).chain(places);
+        let places = own.into_iter().chain(args).filter(|(_, at)| at.line != 0).chain(places);
         let notes = [
-            strings.find(row.args, "instruction").map(Into::into),
-            run[row.unit].link_time.then(|| "at link time".to_owned()),
-            (emissions > 1).then(|| phrases::counted(emissions, "time")),
+            decision.arg("instruction").map(Into::into),
+            decision.unit.is_link_time.then(|| "at link time".to_owned()),
+            (decision.count > 1).then(|| phrases::counted(decision.count, "time")),
         ];
         Attempt {
-            kind: self.kinds.number(false, row.kind),
-            message: phrases::message(run, row),
+            kind: self.kinds.number(false, decision.reason.id),
+            message: phrases::message(decision),
             notes: placeless.into_iter().map(|(label, _)| label).chain(notes.into_iter().flatten()).collect(),
             places: places
-                .map(|(label, at)| (label, self.files.at(Some(site.unit), strings.place(at))))
+                .map(|(label, at)| (label, self.files.at(Some(site.unit.id), at.borrowed())))
                 .collect(),
         }
     }

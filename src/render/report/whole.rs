@@ -9,11 +9,11 @@ use super::files::{FileEntry, Files, IsEdited, State};
 use super::kinds::{KindEntry, Kinds};
 use super::names::{Name, Texts};
 use super::tables::Tables;
-use super::{filters, shell};
+use super::{filters, shell, sites};
 use crate::CountError;
-use crate::query::diff::Diff;
-use crate::query::report::Contents;
-use crate::query::view::View;
+use crate::model::diff::Diff;
+use crate::model::report::Contents;
+use crate::model::view::View;
 use crate::store::SourceFiles;
 
 /// Entries in a block of a list that is read at the start, and of one that is read an entry at a time.
@@ -77,15 +77,16 @@ struct Compared {
 impl Report<'_> {
     pub(crate) fn write(&self) -> Result<Written, CountError> {
         let Self { contents, view, .. } = *self;
-        let (run, diff) = (&contents.run, contents.diff.as_ref());
-        let runs: Vec<_> = diff.map(|diff| &diff.runs[0]).into_iter().chain([run]).collect();
+        let (run, diff) = (&contents.catalog, contents.diff.as_ref());
+        let runs: Vec<_> = diff.map(|diff| &diff.catalogs[0]).into_iter().chain([run]).collect();
+        let changes = sites::changes(contents);
         let (symbols, sentences) = (Texts::default(), Texts::default());
         let mut tables =
             Tables { symbols, sentences, files: Files::new(run, self.sources), kinds: Kinds::new(&runs) };
         tables.kinds.add_counts(&contents.counts, view.everything)?;
-        let (sites, histories) = tables.sites(contents, view);
+        let (entries, histories) = tables.sites(contents, &changes);
         let (bodies, trees): (Vec<_>, Vec<_>) =
-            run.functions.iter().map(|function| tables.body(function)).unzip();
+            contents.functions.iter().map(|function| tables.body(function)).unzip();
         let measures =
             diff.iter().flat_map(|diff| &diff.measures.changes).map(|it| tables.measure(it)).collect();
         let time = diff.iter().flat_map(|diff| &diff.measures.time).map(|it| tables.time(it)).collect();
@@ -96,7 +97,7 @@ impl Report<'_> {
         let index = Index {
             version: env!("CARGO_PKG_VERSION"),
             run: Side::new(self.name, run),
-            base: diff.map(|diff| Side::new(self.base_name, &diff.runs[0])),
+            base: diff.map(|diff| Side::new(self.base_name, &diff.catalogs[0])),
             filters: filters::described(&view.filter),
             warnings: warnings.iter().cloned().chain(self.run_warnings()).collect(),
             shows_all: view.everything,
@@ -107,7 +108,7 @@ impl Report<'_> {
             measures,
             time,
             distributions: about::distributions(&contents.distributions),
-            sites: blocks.spread(&sites, EAGER),
+            sites: blocks.spread(&entries, EAGER),
             histories: blocks.spread(&histories, LAZY),
             bodies: blocks.spread(&bodies, EAGER),
             trees: blocks.spread(&trees, LAZY),
@@ -122,9 +123,14 @@ impl Report<'_> {
 
     fn run_warnings(&self) -> impl Iterator<Item = String> {
         let diff = self.contents.diff.iter();
-        let of_base =
-            diff.clone().flat_map(|diff| &diff.runs[0].warnings).map(|text| format!("in the base: {text}"));
-        diff.flat_map(|diff| &diff.warnings).chain(&self.contents.run.warnings).cloned().chain(of_base)
+        let of_base = diff
+            .clone()
+            .flat_map(|diff| &diff.catalogs[0].warnings.messages)
+            .map(|text| format!("in the base: {text}"));
+        diff.flat_map(|diff| &diff.warnings)
+            .chain(&self.contents.catalog.warnings.messages)
+            .cloned()
+            .chain(of_base)
     }
 }
 

@@ -17,7 +17,7 @@ const SOURCES: [&str; 10] = [".c", ".cc", ".cp", ".cpp", ".cxx", ".c++", ".C", "
 const LINKER_INPUTS: [&str; 7] = [".o", ".a", ".so", ".dylib", ".rlib", ".lo", ".res"];
 /// With one of these there is no code.
 const ONLY_READING: [&str; 7] = ["-E", "-M", "-MM", "-fsyntax-only", "-###", "--version", "--help"];
-/// The word after one of these is no input and no option of the driver.
+/// The word after one of these is not an input and no option of the driver.
 const WITH_VALUE: [&str; 17] = [
     "-o",
     "-MF",

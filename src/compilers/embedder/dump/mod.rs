@@ -15,9 +15,10 @@ use indexmap::IndexMap;
 use line::Line;
 use process::Process;
 
+use crate::compilers::reading::Wanted;
 use crate::compilers::reading::collector::report_skipped;
 use crate::compilers::reading::input::{Candidate, Input, MAX_RECORD, Reader};
-use crate::data::{FileError, Needs, Run};
+use crate::data::{Batch, FileError};
 use crate::registry::dump::{FORMAT, SUFFIX};
 
 pub(crate) use line::Chance;
@@ -35,16 +36,16 @@ fn claims(file: &Candidate) -> bool {
     file.name.ends_with(SUFFIX) || matches!(Line::parse(first), Ok(Line::Dump(_)))
 }
 
-fn read(input: &Input, needs: &Needs) -> Result<Run, FileError> {
-    let mut run = Run::default();
-    for trace in traces(input, needs)? {
+fn read(input: &Input, wanted: &Wanted) -> Result<Batch, FileError> {
+    let mut run = Batch::default();
+    for trace in traces(input, wanted)? {
         run.absorb(trace.run).map_err(FileError::of(&input.path))?;
     }
     Ok(run)
 }
 
 /// One for each process in the file. The last has the warnings about its lines.
-pub(crate) fn traces(input: &Input, needs: &Needs) -> Result<Vec<Trace>, FileError> {
+pub(crate) fn traces(input: &Input, wanted: &Wanted) -> Result<Vec<Trace>, FileError> {
     let (mut traces, mut current) = (Vec::new(), None::<Process>);
     let (mut skipped, mut unknown) = (Vec::new(), IndexMap::new());
     let last = each_line(input, |number, text| {
@@ -56,7 +57,7 @@ pub(crate) fn traces(input: &Input, needs: &Needs) -> Result<Vec<Trace>, FileErr
                 ));
             }
             Ok(Line::Dump(header)) => {
-                let ended = current.replace(Process::new(input, header.directory, needs));
+                let ended = current.replace(Process::new(input, header.directory, wanted));
                 traces.extend(ended.map(|process| process.finish(input, number - 1)));
             }
             Err(_) if number == 1 && memchr::memmem::find(text, b"}\r{").is_some() => {
@@ -69,7 +70,7 @@ pub(crate) fn traces(input: &Input, needs: &Needs) -> Result<Vec<Trace>, FileErr
                 let added = parsed.and_then(|line| {
                     let process = current.get_or_insert_with(|| {
                         skipped.push((number, "the `dump` line that comes first is missing".to_owned()));
-                        Process::new(input, None, needs)
+                        Process::new(input, None, wanted)
                     });
                     process.add(line)
                 });
@@ -81,10 +82,10 @@ pub(crate) fn traces(input: &Input, needs: &Needs) -> Result<Vec<Trace>, FileErr
             false => Ok(()),
         }
     })?;
-    let mut trace = current.unwrap_or_else(|| Process::new(input, None, needs)).finish(input, last.max(1));
+    let mut trace = current.unwrap_or_else(|| Process::new(input, None, wanted)).finish(input, last.max(1));
     report_skipped(&mut trace.run, input, &skipped);
     for (name, number) in unknown {
-        trace.run.warn(FileError::at(
+        trace.run.warnings.warn(FileError::at(
             &input.path,
             number,
             format!("skipped the lines of unknown type `{name:.40}`"),

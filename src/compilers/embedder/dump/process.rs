@@ -8,16 +8,17 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::kinds;
 use super::line::{self, At, Chance, Line};
+use crate::compilers::reading::Wanted;
 use crate::compilers::reading::input::Input;
 use crate::data::{
-    Family, FileError, Kind, KindId, Needs, Origin, OriginId, Place, Role, Row, Run, Step, Sym, Unit, UnitId,
+    Batch, Family, FileError, Kind, KindId, Origin, OriginId, Place, Role, Row, Step, Sym, Unit, UnitId,
 };
 use crate::names::path::{Layout, Paths};
 use crate::{Count, Distribution, Merge};
 
 /// What one process left.
 pub(crate) struct Trace {
-    pub(crate) run: Run,
+    pub(crate) run: Batch,
     /// In the order in which they came. Only a bisection has any.
     pub(crate) chances: Vec<Chance>,
     /// By a chance's name: the decision that followed it.
@@ -26,7 +27,7 @@ pub(crate) struct Trace {
 
 pub(crate) struct Process<'n> {
     trace: Trace,
-    needs: &'n Needs,
+    wanted: &'n Wanted,
     compiler: Origin,
     origin: OriginId,
     paths: Paths,
@@ -50,8 +51,8 @@ const CRASHED: &str = "the compiler crashed. What it wrote is kept";
 
 impl<'n> Process<'n> {
     /// `directory` is where it ran.
-    pub(crate) fn new(input: &Input, directory: Option<String>, needs: &'n Needs) -> Self {
-        let (compiler, mut run) = (Origin::new(Family::REGISTRY, "compiler"), Run::default());
+    pub(crate) fn new(input: &Input, directory: Option<String>, wanted: &'n Wanted) -> Self {
+        let (compiler, mut run) = (Origin::new(Family::REGISTRY, "compiler"), Batch::default());
         // Only `record` gives an input a folder, which is the run's root.
         let root = input.unit.directory.clone();
         let layout = |(compiled_in, root)| Layout { compiled_in, root, ..Layout::default() };
@@ -63,7 +64,7 @@ impl<'n> Process<'n> {
             paths: paths.unwrap_or_else(|| input.paths.clone()),
             directory: root.or(directory),
             unfinished: Some(NO_END),
-            needs,
+            wanted,
             compiler,
             units,
             files,
@@ -113,7 +114,7 @@ impl<'n> Process<'n> {
         for ((row, scopes), emissions) in self.decisions {
             if !scopes.iter().any(|scope| self.discarded.contains(scope)) {
                 decided[row.kind.index()] += emissions;
-                if self.needs.keeps(Role::Verdict) {
+                if self.wanted.keeps(Role::Verdict) {
                     run.push(row, emissions);
                 }
             }
@@ -123,7 +124,7 @@ impl<'n> Process<'n> {
         }
         run.distributions.extend(self.distributions.into_values().map(|samples| (self.origin, samples)));
         if let Some(cause) = self.unfinished {
-            run.damage(FileError::at(&input.path, last, cause));
+            run.warnings.damage(FileError::at(&input.path, last, cause));
         }
         self.trace
     }
@@ -156,13 +157,13 @@ impl<'n> Process<'n> {
         let undeclared =
             || format!("no `kind` line above declares {:.80}.{:.80}", decision.pass, decision.kind);
         let kind = self.find(&decision.pass, &decision.kind).ok_or_else(undeclared)?;
-        // Rows add up across processes, and would exceed a maximum.
+        // Roles add up across processes, and would exceed a maximum.
         if self.trace.run[kind].merge == Merge::Max {
             return Ok(());
         }
         // The dump's own name holds a process id, and would match nothing in another run.
         let unit = self.unit(decision.unit.as_ref().or(decision.at.as_ref().map(|at| &at.0)));
-        let row = match self.needs.keeps(Role::Verdict) {
+        let row = match self.wanted.keeps(Role::Verdict) {
             true => self.describe(unit, kind, &decision),
             false => Row::new(unit, kind, Sym::NONE, Sym::NONE, Place::default()),
         };

@@ -1,6 +1,6 @@
 use super::*;
 use crate::compilers::reading::Found;
-use crate::data::Rows;
+use crate::data::Roles;
 
 const HEAD: &str = r#"{"type":"dump","format":1,"directory":"/w/lib"}
 {"type":"kind","pass":"p","kind":"K","outcome":"Rejected","category":"own","cure":"Try.","former_names":["Old"]}
@@ -9,24 +9,24 @@ const DECISION: &str = r#"{"type":"decision","pass":"p","kind":"K","function":"f
 "#;
 const END: &str = "{\"type\":\"end\"}\n";
 
-fn read_as(text: &str, adjust: impl Fn(Input) -> Input, rows: Rows) -> Result<Run, FileError> {
+fn read_as(text: &str, adjust: impl Fn(Input) -> Input, rows: Roles) -> Result<Batch, FileError> {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("a.optstat.jsonl");
     std::fs::write(&path, text).unwrap();
     let Ok(Some(Found::Records(input))) = Found::identify(&path, "a", false) else { panic!("not claimed") };
-    adjust(input).read(&Needs::new(rows, true))
+    adjust(input).read(&Wanted::new(rows, true))
 }
 
-fn parsed(parts: &[&str]) -> Run {
+fn parsed(parts: &[&str]) -> Batch {
     let [counted, run] =
-        [Rows::None, Rows::All].map(|rows| read_as(&parts.concat(), |input| input, rows).unwrap());
+        [Roles::None, Roles::All].map(|rows| read_as(&parts.concat(), |input| input, rows).unwrap());
     assert_eq!(counted.counters, run.counters);
     run
 }
 
 /// The first kind's counter, its decisions, and whether the run is whole.
-fn summary(run: &Run) -> (u128, u64, bool) {
-    (run.counters[0].to_u128(), run.rows.values().sum(), !run.incomplete)
+fn summary(run: &Batch) -> (u128, u64, bool) {
+    (run.counters[0].to_u128(), run.rows.values().sum(), !run.warnings.incomplete)
 }
 
 #[test]
@@ -47,7 +47,7 @@ fn the_counter_is_the_last_count_or_else_the_decisions() {
     assert_eq!(summary(&parsed(&[HEAD, DECISION, &count(9), END, &count(5), END])), (5, 1, true));
     assert_eq!(summary(&parsed(&[HEAD, &count(u128::MAX), END])), (u128::MAX, 0, true));
     let twice = [HEAD, &count(u128::MAX), END].concat().repeat(2);
-    assert!(read_as(&twice, |input| input, Rows::All).is_err());
+    assert!(read_as(&twice, |input| input, Roles::All).is_err());
 }
 
 #[test]
@@ -63,7 +63,7 @@ fn a_crash_keeps_what_was_written() {
     for ending in ["", "{\"type\":\"crash\"}\n", &DECISION[..40], "\0\0\0\0"] {
         assert_eq!(summary(&parsed(&[HEAD, DECISION, END, DECISION, ending])), (2, 2, false), "{ending}");
     }
-    assert!(parsed(&[]).incomplete);
+    assert!(parsed(&[]).warnings.incomplete);
 }
 
 #[test]
@@ -80,7 +80,11 @@ fn a_bad_line_costs_only_itself_and_is_named() {
     ] {
         let run = parsed(&[HEAD, line, "\r\n\r\n", DECISION, END]);
         assert_eq!(summary(&run), (1, 1, false), "{line}");
-        assert!(run.warnings[0].contains(":3: ") && run.warnings[0].contains(cause), "{:?}", run.warnings);
+        assert!(
+            run.warnings.messages[0].contains(":3: ") && run.warnings.messages[0].contains(cause),
+            "{:?}",
+            run.warnings
+        );
     }
 }
 
@@ -88,7 +92,7 @@ fn a_bad_line_costs_only_itself_and_is_named() {
 fn what_a_later_writer_adds_leaves_the_run_whole() {
     let run = parsed(&[HEAD, &DECISION.replace("\"at\"", "\"mood\":{},\"at\""), END, "{\"type\":\"gauge\"}"]);
     assert_eq!(summary(&run), (1, 1, true));
-    assert!(run.warnings[0].contains("`gauge`"));
+    assert!(run.warnings.messages[0].contains("`gauge`"));
 }
 
 #[test]
@@ -100,7 +104,7 @@ fn limits_and_newer_formats_are_refused() {
         (HEAD.to_owned() + &kinds, MAX_KINDS + 2, "more than 10000 kinds"),
         (HEAD.to_owned() + &"x".repeat(MAX_RECORD + 1), 3, "more than 16 MiB"),
     ] {
-        let error = read_as(&text, |input| input, Rows::All).unwrap_err();
+        let error = read_as(&text, |input| input, Roles::All).unwrap_err();
         assert!(error.line == Some(line) && error.cause.contains(cause), "{error}");
     }
 }
@@ -118,7 +122,7 @@ fn recorded_paths_start_from_the_root() {
                 ..Default::default()
             })
         },
-        Rows::All,
+        Roles::All,
     )
     .unwrap();
     let names: Vec<_> =

@@ -19,7 +19,7 @@ pub(crate) const LINK: &str = "OPTSTAT_LINK";
 
 const FLAG: &str = "-fsave-optimization-record";
 const ENDING: &str = ".opt-record.json.gz";
-/// The word after one of these is no input.
+/// The word after one of these is not an input.
 const WITH_VALUE: [&str; 31] = [
     "-A",
     "-D",

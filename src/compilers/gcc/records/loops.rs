@@ -38,7 +38,7 @@ struct Failure {
 }
 
 impl Loops {
-    /// Follows a record that is no verdict, inside the `scope` of that name. Returns the note to count now.
+    /// Follows a record that is not a verdict, inside the `scope` of that name. Returns the note to count now.
     pub(crate) fn follow<'r>(
         &mut self,
         record: &'r Record,

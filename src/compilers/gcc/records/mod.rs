@@ -18,10 +18,11 @@ use serde::Deserialize;
 use serde::de::Error;
 use stream::{Stream, value};
 
-use crate::compilers::gcc;
+use crate::compilers::gcc::FAMILY;
+use crate::compilers::reading::Wanted;
 use crate::compilers::reading::collector::Collector;
 use crate::compilers::reading::input::{Candidate, Input, MAX_RECORD, Reader};
-use crate::data::{FileError, Needs, Origin, Run};
+use crate::data::{Batch, FileError, Origin};
 
 pub(crate) const READER: Reader = Reader { claims, read };
 
@@ -56,7 +57,7 @@ fn claims(file: &Candidate) -> bool {
         || (is_unpacked && (file.named || file.name.ends_with(".opt-record.json")))
 }
 
-fn read(input: &Input, needs: &Needs) -> Result<Run, FileError> {
+fn read(input: &Input, wanted: &Wanted) -> Result<Batch, FileError> {
     let mut file = BufReader::new(File::open(&input.path).map_err(FileError::of(&input.path))?);
     let json: Box<dyn Read> = if file.fill_buf().is_ok_and(|head| head.starts_with(GZIP_MAGIC)) {
         Box::new(flate2::bufread::MultiGzDecoder::new(file))
@@ -72,7 +73,7 @@ fn read(input: &Input, needs: &Needs) -> Result<Run, FileError> {
     let mut json = json.take(input.size.saturating_mul(MAX_EXPANSION).saturating_add(MAX_RECORD as u64));
     let (mut stream, mut unit) = (Stream::new(&mut json), None);
     let outcome = read_header(&mut stream).and_then(|(origin, passes)| {
-        let collector = Collector::new(input, origin, needs);
+        let collector = Collector::new(input, origin, wanted);
         read_records(&mut stream, &passes, unit.insert(Unit::new(collector, input.unit.link_time)))
     });
     let line = stream.line();
@@ -86,14 +87,14 @@ fn read(input: &Input, needs: &Needs) -> Result<Run, FileError> {
         (None, Err(error)) if input.named && (error.is_syntax() || error.is_data()) => {
             return Err(FileError::new(&input.path, format!("not GCC's optimisation records: {error}")));
         }
-        (None, _) => (Run::default(), 0),
+        (None, _) => (Batch::default(), 0),
     };
     if let Err(error) = outcome {
         // The parser counts lines and columns from the start of the record.
         let error = error.to_string();
         let cause = error.split(" at line ").next().unwrap_or_default();
         let cause = format!("cut or damaged ({cause}); kept the {whole} records before that");
-        run.damage(FileError::at(&input.path, line, cause));
+        run.warnings.damage(FileError::at(&input.path, line, cause));
     }
     Ok(run)
 }
@@ -110,7 +111,7 @@ fn read_header(stream: &mut Stream<impl Read>) -> serde_json::Result<(Origin, Pa
         passes.insert(pass.id, pass.name);
         tree.extend(pass.children);
     }
-    Ok((Origin { version: Some(metadata.generator.version), ..Origin::new(gcc::FAMILY, "gcc") }, passes))
+    Ok((Origin { version: Some(metadata.generator.version), ..Origin::new(FAMILY, "gcc") }, passes))
 }
 
 fn read_records(stream: &mut Stream<impl Read>, passes: &Passes, unit: &mut Unit) -> serde_json::Result<()> {
@@ -170,7 +171,7 @@ impl Unit {
         }
     }
 
-    fn finish(mut self) -> (Run, u64) {
+    fn finish(mut self) -> (Batch, u64) {
         self.loops.restart().inspect(|held| self.collector.add(held));
         (self.collector.finish(), self.whole)
     }

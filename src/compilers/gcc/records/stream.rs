@@ -63,7 +63,7 @@ impl<R: Read> Stream<R> {
         }
     }
 
-    /// The next byte that is no blank.
+    /// The next byte that is not a blank.
     pub(crate) fn peek(&mut self) -> Result<Option<u8>, Error> {
         loop {
             self.at = self.buffer.len() - self.buffer[self.at..].trim_ascii_start().len();

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::record::{Link, Record, without_number};
-use crate::compilers::gcc;
+use crate::compilers::gcc::FAMILY;
 use crate::compilers::reading::remark::{Loc, Piece, Remark, Tag};
 use crate::compilers::vocabulary::{Vocabulary, name_from_text};
 
@@ -43,7 +43,7 @@ impl Record<'_> {
 
     /// The nodes of the caller and the callee. A success names the callee first.
     pub(crate) fn call(&self, pass: &str, shape: &str) -> (Option<&str>, Option<&str>) {
-        let is_inliner = Vocabulary::of(gcc::FAMILY).topic(pass).is_some_and(|topic| topic.topic == "inline");
+        let is_inliner = Vocabulary::of(FAMILY).topic(pass).is_some_and(|topic| topic.topic == "inline");
         let mut functions = self.functions().filter(|_| is_inliner);
         match (functions.next(), functions.next()) {
             (callee, Some(caller)) if shape.contains("@ into @") => (Some(caller), callee),
@@ -68,7 +68,7 @@ impl Record<'_> {
 
 /// Gives `remark` the kind that a message of this `shape` has, and the figures in it.
 pub(crate) fn name(remark: &mut Remark, shape: &str) {
-    remark.name = match Vocabulary::of(gcc::FAMILY).recognise(&remark.pass, shape) {
+    remark.name = match Vocabulary::of(FAMILY).recognise(&remark.pass, shape) {
         Some(kind) => {
             remark
                 .found

@@ -55,19 +55,14 @@ pub(crate) fn parse(text: &str) -> Result<Remark<'static>, String> {
     let document: Document = yaml::parse(Path::new(""), body).map_err(|error| error.cause)?;
     Ok(Remark {
         tag: Tag::named(tag),
-        pass: unpadded(&document.pass).into(),
-        name: unpadded(&document.name).into(),
+        pass: document.pass.into(),
+        name: document.name.into(),
         function: document.function.into(),
         at: document.debug_loc.map(Loc::from),
         hotness: document.hotness,
         pieces: document.args.into_iter().flatten().map(|argument| argument.0).collect(),
         ..Remark::default()
     })
-}
-
-/// A record that was pasted from a web page is padded with no-break spaces.
-fn unpadded(word: &str) -> String {
-    if word.starts_with('\u{a0}') { word.trim_start() } else { word }.to_owned()
 }
 
 impl From<DebugLoc> for Loc<'_> {

@@ -18,11 +18,12 @@ use memchr::memmem;
 use rayon::prelude::*;
 use segment::{BLOCK_BYTES, START, Segment};
 
-use crate::compilers::llvm;
+use crate::compilers::llvm::FAMILY;
+use crate::compilers::reading::Wanted;
 use crate::compilers::reading::collector::{Collector, report_skipped};
 use crate::compilers::reading::input::{Candidate, Input, Reader};
 use crate::compilers::vocabulary::Vocabulary;
-use crate::data::{FileError, Needs, Run};
+use crate::data::{Batch, FileError};
 
 pub(crate) const READER: Reader = Reader { claims, read };
 
@@ -41,17 +42,17 @@ fn claims(file: &Candidate) -> bool {
     is_records && !has_margin
 }
 
-fn read(input: &Input, needs: &Needs) -> Result<Run, FileError> {
+fn read(input: &Input, wanted: &Wanted) -> Result<Batch, FileError> {
     let mut head = Vec::new();
     let start = open_range(input, &(0..HEAD_BYTES))
         .and_then(|start| crate::compilers::reading::text::decoded(start).read_to_end(&mut head));
     if start.is_ok() && memmem::find(&head, b"\rPass:").is_some() {
         return Err(FileError::at(&input.path, 1, FileError::BARE_CR));
     }
-    let ranges = segments(input, needs).map_err(FileError::of(&input.path))?;
-    let (mut run, mut lines, mut skipped, mut strays) = (Run::default(), 0, Vec::new(), Vec::new());
+    let ranges = segments(input, wanted).map_err(FileError::of(&input.path))?;
+    let (mut run, mut lines, mut skipped, mut strays) = (Batch::default(), 0, Vec::new(), Vec::new());
     for ranges in ranges.chunks(rayon::current_num_threads()) {
-        let segments: Vec<_> = ranges.par_iter().map(|range| read_segment(input, needs, range)).collect();
+        let segments: Vec<_> = ranges.par_iter().map(|range| read_segment(input, wanted, range)).collect();
         for segment in segments {
             let segment =
                 segment.map_err(|error| FileError { line: error.line.map(|n| n + lines), ..error })?;
@@ -63,21 +64,26 @@ fn read(input: &Input, needs: &Needs) -> Result<Run, FileError> {
     }
     report_skipped(&mut run, input, &skipped);
     if let Some(&first) = strays.first() {
-        let cause = format!("ignored text that is no remark, here and in {} more places", strays.len() - 1);
-        run.warn(FileError::at(&input.path, first, cause.trim_end_matches(", here and in 0 more places")));
+        let cause =
+            format!("ignored text that is not a remark, here and in {} more places", strays.len() - 1);
+        run.warnings.warn(FileError::at(
+            &input.path,
+            first,
+            cause.trim_end_matches(", here and in 0 more places"),
+        ));
     }
     Ok(run)
 }
 
 /// Byte ranges that each start at a record which does not depend on the one before it.
-fn segments(input: &Input, needs: &Needs) -> io::Result<Vec<Range<u64>>> {
+fn segments(input: &Input, wanted: &Wanted) -> io::Result<Vec<Range<u64>>> {
     let is_independent = |text: &[u8]| {
         let pass = text.split(|&byte| byte == b'\n').nth(1).and_then(|line| line.strip_prefix(b"Pass:"));
         let pass = pass.and_then(|pass| str::from_utf8(pass).ok()).map(|pass| pass.trim().trim_matches('\''));
-        pass.is_some_and(|pass| !Vocabulary::of(llvm::FAMILY).is_grouped(pass))
+        pass.is_some_and(|pass| !Vocabulary::of(FAMILY).is_grouped(pass))
     };
     let (mut starts, mut probe) = (vec![0], Vec::new());
-    let size = if needs.text { SEGMENT_BYTES_WITH_TEXT } else { SEGMENT_BYTES };
+    let size = if wanted.text { SEGMENT_BYTES_WITH_TEXT } else { SEGMENT_BYTES };
     for offset in (1..input.size.div_ceil(size)).map(|n| n * size) {
         probe.clear();
         open_range(input, &(offset..offset + BLOCK_BYTES as u64))?.read_to_end(&mut probe)?;
@@ -95,8 +101,8 @@ fn open_range(input: &Input, range: &Range<u64>) -> io::Result<impl Read> {
     Ok(file.take(range.end - range.start))
 }
 
-fn read_segment(input: &Input, needs: &Needs, range: &Range<u64>) -> Result<Segment, FileError> {
-    let mut segment = Segment::new(Collector::for_llvm(input, needs));
+fn read_segment(input: &Input, wanted: &Wanted, range: &Range<u64>) -> Result<Segment, FileError> {
+    let mut segment = Segment::new(Collector::for_llvm(input, wanted));
     let bytes = crate::compilers::reading::text::decoded(
         open_range(input, range).map_err(FileError::of(&input.path))?,
     );

@@ -60,7 +60,7 @@ impl Segment {
             filled -= whole;
             if filled >= MAX_RECORD {
                 let cause =
-                    format!("a record of more than {} MiB; this is no file of remarks", MAX_RECORD >> 20);
+                    format!("a record of more than {} MiB; this is not a file of remarks", MAX_RECORD >> 20);
                 return Err(std::io::Error::other(cause));
             }
             buffer.resize(buffer.len().max(2 * filled), 0);

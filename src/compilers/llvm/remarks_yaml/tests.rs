@@ -4,8 +4,9 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
+use crate::compilers::llvm;
 use crate::compilers::reading::remark::Remark;
-use crate::data::{Origin, Rows, Unit};
+use crate::data::{Origin, Roles, Unit};
 
 const RECORD: &str = "--- !Missed\nPass:            inline\nName:            TooCostly\n\
     DebugLoc:        { File: 'a b.c', Line: 7, Column: 3 }\nFunction:        f\nHotness:         12\nArgs:\n\
@@ -77,9 +78,9 @@ proptest! {
 
 #[test]
 fn a_record_cut_anywhere_costs_only_itself() {
-    let needs = Needs::new(Rows::All, true);
+    let wanted = Wanted::new(Roles::All, true);
     for cut in START.len()..RECORD.len() - "...\n".len() {
-        let collector = Collector::for_unit(Origin::new(llvm::FAMILY, "llvm"), Unit::default(), &needs);
+        let collector = Collector::for_unit(Origin::new(llvm::FAMILY, "llvm"), Unit::default(), &wanted);
         let mut segment = Segment::new(collector);
         segment.block(&format!("{RECORD}{}{RECORD}", &RECORD[..cut]));
         let lines: Vec<_> = segment.skipped.iter().map(|(line, _)| *line).collect();
@@ -89,9 +90,9 @@ fn a_record_cut_anywhere_costs_only_itself() {
 }
 
 /// The counters, and the lines of the records that were skipped.
-fn counted(text: &str, needs: Needs) -> (Vec<String>, Vec<usize>) {
+fn counted(text: &str, wanted: Wanted) -> (Vec<String>, Vec<usize>) {
     let mut segment =
-        Segment::new(Collector::for_unit(Origin::new(llvm::FAMILY, "llvm"), Unit::default(), &needs));
+        Segment::new(Collector::for_unit(Origin::new(llvm::FAMILY, "llvm"), Unit::default(), &wanted));
     segment.block(text);
     let run = segment.collector.finish();
     let counters =
@@ -111,7 +112,7 @@ fn counting_alone_sees_the_same_losses() {
         // What is cut in `Function` and goes on with `Args` may look whole, and only its values show otherwise.
         let is_telling = from - RECORD.len() > RECORD.find("Args:").unwrap() + "Args:".len();
         for text in spliced[..if is_telling { 4 } else { 1 }].iter().chain([&holed]) {
-            assert_eq!(counted(text, Needs::default()), counted(text, Needs::EVERYTHING), "{text}");
+            assert_eq!(counted(text, Wanted::default()), counted(text, Wanted::EVERYTHING), "{text}");
         }
     }
 }
@@ -121,9 +122,9 @@ fn equal_arguments_under_another_name_or_at_another_place_are_another_decision()
     let others =
         [("Line: 7", "Line: 8"), ("TooCostly", "NeverInline"), ("   f\n", "   h\n"), ("   g\n", "   h\n")];
     let text = others.map(|(old, new)| RECORD.replace(old, new)).concat() + RECORD + RECORD;
-    let needs = Needs::EVERYTHING;
+    let wanted = Wanted::EVERYTHING;
     let mut segment =
-        Segment::new(Collector::for_unit(Origin::new(llvm::FAMILY, "llvm"), Unit::default(), &needs));
+        Segment::new(Collector::for_unit(Origin::new(llvm::FAMILY, "llvm"), Unit::default(), &wanted));
     segment.block(&text);
     let run = segment.collector.finish();
     let rows = run.rows.iter().map(|(row, count)| {

@@ -12,8 +12,8 @@ use rustc_hash::FxHashMap;
 use crate::compilers::calls::job::Job;
 use crate::compilers::llvm;
 use crate::compilers::llvm::call_sites::{self, Frame};
-use crate::compilers::reading::Found;
-use crate::data::{Needs, Rows};
+use crate::compilers::reading::{Found, Wanted};
+use crate::data::Roles;
 use crate::names::symbol;
 use crate::{Category, Outcome};
 
@@ -29,7 +29,7 @@ impl Legality {
     /// From the records of a job that was compiled with [`WHOLE_ANALYSIS`]. Without any, no call is known to be legal.
     pub(crate) fn of(job: &Job) -> Self {
         let read = |file: PathBuf| match Found::identify(&file, "", false) {
-            Ok(Some(Found::Records(input))) => input.read(&Needs::new(Rows::Verdicts, false)).ok(),
+            Ok(Some(Found::Records(input))) => input.read(&Wanted::new(Roles::Verdicts, false)).ok(),
             _ => None,
         };
         let mut calls = Self::default();

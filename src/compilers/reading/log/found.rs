@@ -5,15 +5,16 @@ use indexmap::IndexMap;
 use crate::Outcome;
 use crate::compilers::list::ALL;
 use crate::compilers::llvm;
+use crate::compilers::reading::Wanted;
 use crate::compilers::reading::collector::Collector;
 use crate::compilers::reading::input::Input;
 use crate::compilers::reading::remark::{Loc, Piece, Remark, Tag};
 use crate::compilers::vocabulary::{Vocabulary, name_from_text};
-use crate::data::{Needs, Origin, Run, Unit};
+use crate::data::{Batch, Origin, Unit};
 
 pub(crate) struct Found<'n> {
     input: &'n Input,
-    needs: &'n Needs,
+    wanted: &'n Wanted,
     /// By compiler, and by crate where the messages name it.
     collectors: IndexMap<(&'static str, Option<String>), Collector>,
     /// Each line that looked like a remark and could not be read, with the cause.
@@ -21,8 +22,8 @@ pub(crate) struct Found<'n> {
 }
 
 impl<'n> Found<'n> {
-    pub(crate) fn new(input: &'n Input, needs: &'n Needs) -> Self {
-        Self { input, needs, collectors: IndexMap::new(), skipped: Vec::new() }
+    pub(crate) fn new(input: &'n Input, wanted: &'n Wanted) -> Self {
+        Self { input, wanted, collectors: IndexMap::new(), skipped: Vec::new() }
     }
 
     pub(crate) fn add(&mut self, compiler: &'static str, krate: Option<String>, remark: &Remark) {
@@ -32,14 +33,14 @@ impl<'n> Found<'n> {
                 compiler,
             );
             match krate.clone() {
-                Some(name) => Collector::for_unit(origin, Unit { name, ..Unit::default() }, self.needs),
-                None => Collector::new(self.input, origin, self.needs),
+                Some(name) => Collector::for_unit(origin, Unit { name, ..Unit::default() }, self.wanted),
+                None => Collector::new(self.input, origin, self.wanted),
             }
         });
         collector.add(remark);
     }
 
-    pub(crate) fn finish(self) -> impl Iterator<Item = Run> {
+    pub(crate) fn finish(self) -> impl Iterator<Item = Batch> {
         self.collectors.into_values().map(Collector::finish)
     }
 }

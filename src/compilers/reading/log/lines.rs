@@ -15,9 +15,7 @@ static STAMP: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 pub(crate) fn without_colour(line: &str) -> Cow<'_, str> {
-    let line = if line.contains('\x1b') { COLOUR.replace_all(line, "") } else { line.into() };
-    // A log that was copied from a CI service's page has no-break spaces.
-    if line.contains('\u{a0}') { line.replace('\u{a0}', " ").into() } else { line }
+    COLOUR.replace_all(line, "")
 }
 
 pub(crate) fn without_stamp(line: &str) -> &str {

@@ -8,11 +8,12 @@ use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
 
 use self::found::Found;
+use super::Wanted;
 use super::collector::report_skipped;
 use super::input::{Candidate, HOW_TO_RECORD, Input, MAX_RECORD, Reader};
 use crate::compilers::list::ALL;
 use crate::compilers::llvm::statistics::{self, Statistics};
-use crate::data::{FileError, Needs, Run};
+use crate::data::{Batch, FileError};
 
 pub(crate) const READER: Reader = Reader { claims, read };
 
@@ -34,19 +35,19 @@ pub(crate) trait LogFormat {
     fn close(&mut self, found: &mut Found);
 }
 
-fn read(input: &Input, needs: &Needs) -> Result<Run, FileError> {
+fn read(input: &Input, wanted: &Wanted) -> Result<Batch, FileError> {
     let mut text =
         BufReader::new(super::text::decoded(File::open(&input.path).map_err(FileError::of(&input.path))?));
     let (mut formats, mut found) =
-        (Vec::from_iter(ALL.iter().flat_map(|it| it.log_formats())), Found::new(input, needs));
-    let (mut statistics, mut bytes, mut is_disabled) = (Statistics::new(input, needs), Vec::new(), false);
+        (Vec::from_iter(ALL.iter().flat_map(|it| it.log_formats())), Found::new(input, wanted));
+    let (mut statistics, mut bytes, mut is_disabled) = (Statistics::new(input, wanted), Vec::new(), false);
     for number in 1.. {
         bytes.clear();
         let line = text.by_ref().take(MAX_RECORD as u64).read_until(b'\n', &mut bytes);
         match line.map_err(FileError::of(&input.path))? {
             0 => break,
             MAX_RECORD => {
-                let cause = format!("a line of more than {} MiB; this is no build log", MAX_RECORD >> 20);
+                let cause = format!("a line of more than {} MiB; this is not a build log", MAX_RECORD >> 20);
                 return Err(FileError::at(&input.path, number, cause));
             }
             _ => {}
@@ -81,7 +82,7 @@ fn read(input: &Input, needs: &Needs) -> Result<Run, FileError> {
             LLVM_FORCE_ENABLE_STATS. Its remarks need neither";
         return Err(FileError::new(&input.path, format!("{cause}. {HOW_TO_RECORD}")));
     }
-    if input.named && run.counters.is_empty() && !run.incomplete && !may_be_empty {
+    if input.named && run.counters.is_empty() && !run.warnings.incomplete && !may_be_empty {
         return Err(FileError::new(
             &input.path,
             format!("no records in a format that optstat knows. {HOW_TO_RECORD}"),

@@ -45,7 +45,7 @@ pub(crate) fn listing(arguments: &[String]) -> Option<Vec<String>> {
     (["build", "b", "rustc"].contains(&&*arguments[at]) && !prints).then_some(arguments)
 }
 
-/// `None` if the line is no message of cargo's. Not every message is about a crate.
+/// `None` if the line is not a message of cargo's. Not every message is about a crate.
 pub(crate) fn library_in(line: &[u8]) -> Option<Option<ListedLibrary>> {
     let library = |Message { target, profile, filenames }| {
         let files = filenames.iter().flat_map(|file| originals(file).into_iter().chain([file.clone()]));

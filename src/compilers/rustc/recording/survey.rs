@@ -9,9 +9,10 @@ use rustc_hash::FxHashSet;
 
 use crate::Outcome;
 use crate::compilers::llvm;
+use crate::compilers::reading::Wanted;
 use crate::compilers::reading::input::{Input, Reader};
 use crate::compilers::vocabulary::{Tag, Vocabulary};
-use crate::data::{Arg, Chain, Copier, FileError, Kind, KindId, Needs, OriginId, Row, Run};
+use crate::data::{Arg, Batch, Chain, Copier, FileError, Kind, KindId, OriginId, Row};
 use crate::names::symbol;
 
 const READER: Reader = Reader { claims: |_| false, read };
@@ -33,11 +34,11 @@ fn is_survey(file: &Input) -> bool {
     file.path.parent().is_some_and(|folder| folder.ends_with(SURVEY))
 }
 
-fn read(input: &Input, _: &Needs) -> Result<Run, FileError> {
-    let (mut real, mut survey) = (Run::default(), Run::default());
+fn read(input: &Input, _: &Wanted) -> Result<Batch, FileError> {
+    let (mut real, mut survey) = (Batch::default(), Batch::default());
     for file in &input.companions {
         let side = if is_survey(file) { &mut survey } else { &mut real };
-        side.absorb(file.read(&Needs::EVERYTHING)?).map_err(FileError::of(&file.path))?;
+        side.absorb(file.read(&Wanted::EVERYTHING)?).map_err(FileError::of(&file.path))?;
     }
     let mut run = corrected(survey, &real);
     run.absorb(real.with_kinds(|kind| !is_inliners(kind))).map_err(FileError::of(&input.path))?;
@@ -50,9 +51,9 @@ fn is_inliners(kind: &Kind) -> bool {
 }
 
 /// The survey's decisions, with the calls inlined that `real` inlined and no others.
-fn corrected(mut survey: Run, real: &Run) -> Run {
+fn corrected(mut survey: Batch, real: &Batch) -> Batch {
     let inlined =
-        |run: &Run, row: &Row| is_inliners(&run[row.kind]) && run[row.kind].outcome == Outcome::Accepted;
+        |run: &Batch, row: &Row| is_inliners(&run[row.kind]) && run[row.kind].outcome == Outcome::Accepted;
     let [in_survey, in_real] = [&survey, real].map(|run| {
         run.rows.keys().filter(|row| inlined(run, row)).map(|row| call(run, row)).collect::<FxHashSet<_>>()
     });
@@ -97,7 +98,7 @@ fn corrected(mut survey: Run, real: &Run) -> Run {
 }
 
 /// It keeps the whole cost, which the plain build stopped computing at the threshold.
-fn rejected(run: &mut Run, origin: OriginId, inlined: Row) -> Row {
+fn rejected(run: &mut Batch, origin: OriginId, inlined: Row) -> Row {
     let kind = declare(run, origin, "TooCostly", Tag::Missed);
     let strings = &mut run.strings;
     let [cost, threshold] =
@@ -113,11 +114,11 @@ fn rejected(run: &mut Run, origin: OriginId, inlined: Row) -> Row {
     Row { kind, message, args, chain: Chain::default(), ..inlined }
 }
 
-fn declare(run: &mut Run, origin: OriginId, name: &str, tag: Tag) -> KindId {
+fn declare(run: &mut Batch, origin: OriginId, name: &str, tag: Tag) -> KindId {
     run.declare(origin, Vocabulary::of(llvm::FAMILY).meaning("inline", name, tag).kind("inline", name))
 }
 
-fn call<'r>(run: &'r Run, row: &Row) -> Call<'r> {
+fn call<'r>(run: &'r Batch, row: &Row) -> Call<'r> {
     let strings = &run.strings;
     let [function, callee] = [row.function, row.callee].map(|name| symbol::original(&strings[name]));
     let chain = strings[row.chain].iter().map(|step| &strings[step.function]).collect();

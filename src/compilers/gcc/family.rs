@@ -1,0 +1,11 @@
+//! The name that a run gives GCC's passes and kinds, and what they mean.
+
+use once_cell::sync::Lazy;
+
+use crate::compilers::vocabulary::Vocabulary;
+use crate::data::Family;
+
+pub(crate) const FAMILY: Family = Family("gcc");
+
+pub(super) static VOCABULARY: Lazy<Vocabulary> =
+    Lazy::new(|| Vocabulary::parse(include_str!("vocabulary.yaml")));

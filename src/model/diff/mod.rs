@@ -1,0 +1,15 @@
+//! What changed between two runs: at the sites, in the machine code, and in the counters.
+
+mod caveats;
+pub(crate) mod changes;
+mod compare;
+pub(crate) mod counters;
+pub(crate) mod gate;
+pub(crate) mod measures;
+pub(crate) mod public;
+pub(crate) mod waivers;
+mod walk;
+
+pub(crate) use compare::{Diff, diff, open};
+
+pub(crate) use crate::sites::Both;

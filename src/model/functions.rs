@@ -1,0 +1,36 @@
+//! The functions of the machine code: those that take most time first, and otherwise the user's largest.
+
+use std::cmp::Reverse;
+use std::slice;
+
+use super::sites::weight;
+use super::view::View;
+use super::{Function, Handle, Listing, QueryError, Resolver};
+use crate::data;
+use crate::names::path::is_foreign;
+use crate::store::Question;
+
+pub(crate) const NO_CODE: &str = "there is no machine code here. `optstat record` reads it, and so does `optstat import` from object files that are named";
+
+pub(crate) fn list(run: &Handle, view: &View, limit: usize) -> Result<Listing<Function>, QueryError> {
+    let (source, mut listing) = (run.source(&[Question::Functions])?, Listing::default());
+    if !source.has_functions() {
+        return Err(QueryError::Unanswerable(NO_CODE.to_owned()));
+    }
+    let rank = |it: &data::Function| {
+        (Reverse(weight(it.share)), is_foreign(&it.at.file), Reverse(it.bytes), it.symbol.clone())
+    };
+    source.each(&[Question::Functions], slice::from_ref(&view.filter), |batch| {
+        let (filter, mut resolver) = (&view.filter, Resolver::new(batch));
+        let is_taken =
+            |it: &&data::Function| filter.takes_function(batch, it) && filter.takes_share(it.share);
+        let mut taken: Vec<_> = batch.functions.iter().filter(is_taken).collect();
+        listing.total += taken.len();
+        taken.sort_by_cached_key(|function| rank(function));
+        listing.entries.extend(taken.into_iter().take(limit).map(|function| resolver.function(function)));
+        Ok::<_, QueryError>(())
+    })?;
+    listing.entries.sort_by_cached_key(|function| rank(&function.code));
+    listing.entries.truncate(limit);
+    Ok(listing)
+}
