@@ -1,9 +1,8 @@
 //! `optstat diff`.
 
+use super::sources::Profiles;
 use std::path::PathBuf;
-use std::slice;
 
-use anyhow::ensure;
 use strum::VariantArray;
 
 use super::exit::Exit;
@@ -18,7 +17,7 @@ use crate::render::{self, Format};
 use crate::store::Question;
 
 const USUAL_COUNTERS: usize = 8;
-const USUAL_MEASURES: usize = 5;
+const USUAL_MEASURES: usize = 10;
 const USUAL_SITES: usize = 20;
 
 /// Show what was lost and gained between two runs, and what grew
@@ -34,16 +33,14 @@ pub(super) struct Args {
     new: PathBuf,
     /// Exit 1 if a site is lost, gained, reason, added, removed or ambiguous, or if a counter rises
     /// (KIND+N, KIND+N%) or drops (KIND-N, KIND-N%) by more than that; KIND may be `any`, or a measure of any one
-    /// function or loop (bytes, stack, bounds-checks, width, ...), or a sum such as total-bytes
+    /// function or loop (bytes, stack, spills, indirect-jumps, width, ...), or a sum such as total-bytes or total-time
     #[arg(long, value_name = "WHAT", value_delimiter = ',')]
     fail_on: Vec<Condition>,
     /// Let the gate pass these sites: `waivers: [{site: ID, because: TEXT}]`
     #[arg(long, value_name = "YAML")]
     waivers: Option<PathBuf>,
-    /// Sort by share of time, from perf.data or callgrind's output. Give it once to profile NEW, or twice:
-    /// first for OLD, then for NEW
-    #[arg(long, value_name = "FILE")]
-    profile: Vec<PathBuf>,
+    #[command(flatten)]
+    profiles: Profiles,
     /// Group the counts by these keys
     #[arg(long, value_name = "KEYS", default_value = "kind", value_delimiter = ',', ignore_case = true)]
     #[arg(value_parser = one_of(Key::VARIANTS))]
@@ -70,13 +67,10 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self) -> anyhow::Result<Exit> {
-        ensure!(self.profile.len() <= 2, "--profile takes one file for each side");
-        let view = self.filters.view(self.format, !self.profile.is_empty())?;
+        let view = self.filters.view(self.format, !self.profiles.paths.is_empty())?;
         let read = |path: &PathBuf| waivers::parse(path, &crate::compilers::reading::read_argument(path)?);
         let waivers = self.waivers.as_ref().map(read).transpose()?.unwrap_or_default();
-        let mut profiles = self.profile.iter().rev();
-        let [new, old] =
-            [&self.new, &self.old].map(|path| self.reading.open(slice::from_ref(path), profiles.next()));
+        let [old, new] = self.profiles.open_both(self.reading, [&self.old, &self.new])?;
         let histories = (self.format == Format::Json).then(|| Question::Histories(view.site_roles()));
         let sources = diff::open([&old, &new], &view, &self.by, [histories.as_slice(); 2])?;
 

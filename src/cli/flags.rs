@@ -1,5 +1,7 @@
 //! The flags that commands share, declared once so that they mean the same everywhere.
 
+use crate::data::touched::Touched;
+use crate::model::patch;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
@@ -9,7 +11,7 @@ use strum::VariantArray;
 
 use crate::Outcome;
 use crate::compilers::reading;
-use crate::data::{Filter, Touched};
+use crate::data::Filter;
 use crate::model::view::View;
 use crate::model::{spelling, written};
 use crate::names::Pattern;
@@ -60,10 +62,13 @@ pub(super) struct Filters {
     /// Only in this translation unit
     #[arg(long, value_name = "PATH")]
     unit: Vec<Pattern>,
+    /// Only in this linked program or library
+    #[arg(long, value_name = "NAME")]
+    program: Vec<Pattern>,
     /// Only in functions of this Rust crate
     #[arg(long = "crate", value_name = "NAME")]
     crates: Vec<Pattern>,
-    /// Only at the lines that this output of `git diff` touches; - is standard input
+    /// Only the calls, callees, loops and functions that this output of `git diff` touches; - is standard input
     #[arg(long, value_name = "PATCH")]
     touched: Option<PathBuf>,
     /// Only what this compiler decided, as in gcc or 'clang 19*'
@@ -100,6 +105,7 @@ impl Filters {
             categories: self.category.clone(),
             outcomes: self.outcome.clone(),
             units: self.unit.clone(),
+            programs: self.program.clone(),
             functions: self.function.clone(),
             callees: self.callee.clone(),
             files: self.file.clone(),
@@ -129,7 +135,7 @@ fn excluded(text: &str) -> anyhow::Result<Filter> {
 fn touched(path: &Path) -> anyhow::Result<Touched> {
     let patch =
         if path == Path::new("-") { reading::read_standard_input() } else { reading::read_argument(path) };
-    Ok(written::touched(path, &patch?)?)
+    Ok(patch::touched(path, &patch?)?)
 }
 
 fn share(text: &str) -> Result<f32, &'static str> {

@@ -1,5 +1,6 @@
 //! `optstat functions`.
 
+use crate::data::measure::Basis;
 use std::path::PathBuf;
 
 use super::exit::Exit;
@@ -21,6 +22,9 @@ pub(super) struct Args {
     /// A recorded run, an object file, an archive or a program
     #[arg(required = true, value_name = "SOURCE")]
     sources: Vec<PathBuf>,
+    /// List the variables and constants instead
+    #[arg(long)]
+    data: bool,
     #[command(flatten)]
     profile: Profile,
     /// How to print the result
@@ -38,6 +42,10 @@ impl Args {
     pub(super) fn run(self) -> anyhow::Result<Exit> {
         let view = self.filters.view(self.format, self.profile.path.is_some())?;
         let run = self.reading.open(&self.sources, self.profile.path.as_ref());
-        output::show(self.format, &functions::list(&run, &view, self.limit.rows(self.format, USUAL_ROWS))?)
+        let basis = if self.data { Basis::Data } else { Basis::Code };
+        output::show(
+            self.format,
+            &functions::list(&run, &view, basis, self.limit.rows(self.format, USUAL_ROWS))?,
+        )
     }
 }

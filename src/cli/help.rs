@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 const GROUPS: [(&str, &[&str]); 5] = [
     ("Make a run", &["record", "import", "opt"]),
-    ("Look at a run", &["stats", "sites", "functions", "why", "query", "report"]),
+    ("Look at a run", &["stats", "sites", "functions", "asm", "why", "query", "report"]),
     ("Compare and gate", &["diff", "check"]),
     ("Find the cause and the cure", &["bisect", "try", "kinds"]),
     ("Other", &["profile", "completions"]),

@@ -2,6 +2,7 @@
 
 // Each command is one file, with a variant and an arm here, and a place in `help`.
 
+mod asm;
 mod bisect;
 mod check;
 mod diff;
@@ -58,6 +59,7 @@ enum Command {
     Stats(stats::Args),
     Sites(sites::Args),
     Functions(functions::Args),
+    Asm(asm::Args),
     Query(query::Args),
     Why(why::Args),
     Report(report::Args),
@@ -131,6 +133,7 @@ impl Command {
             Self::Stats(args) => args.run(),
             Self::Sites(args) => args.run(),
             Self::Functions(args) => args.run(),
+            Self::Asm(args) => args.run(),
             Self::Query(args) => args.run(),
             Self::Why(args) => args.run(),
             Self::Report(args) => args.run(),

@@ -1,9 +1,7 @@
 //! `optstat report`.
 
+use super::sources::{self, Profiles};
 use std::path::{Path, PathBuf};
-use std::slice;
-
-use anyhow::ensure;
 
 use super::exit::Exit;
 use super::flags::{Filters, Limit, SOURCE_HELP};
@@ -28,10 +26,8 @@ pub(super) struct Args {
     /// The page to write. It replaces no file but an earlier report
     #[arg(short, long, value_name = "FILE.html")]
     output: PathBuf,
-    /// Show shares of time, from perf.data or callgrind's output. Give it once to profile SOURCE, or twice:
-    /// first for OLD, then for SOURCE
-    #[arg(long, value_name = "FILE")]
-    profile: Vec<PathBuf>,
+    #[command(flatten)]
+    profiles: Profiles,
     /// Leave the text of the source files out of the page
     #[arg(long)]
     no_source: bool,
@@ -47,23 +43,15 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self) -> anyhow::Result<Exit> {
-        let sides = 1 + usize::from(self.base.is_some());
-        ensure!(self.profile.len() <= sides, "--profile takes one file, or with --base one for each side");
-        let inputs: Vec<_> = [&self.source].into_iter().chain(&self.base).chain(&self.profile).collect();
+        let inputs: Vec<_> =
+            [&self.source].into_iter().chain(&self.base).chain(&self.profiles.paths).collect();
         store::require_replaceable(&self.output, &inputs, is_page)?;
 
-        let view = self.filters.view(Format::Table, !self.profile.is_empty())?;
-        let mut profiles = self.profile.iter().rev();
-        let mut open = |path| self.reading.open(slice::from_ref(path), profiles.next());
-        let (run, base) = (open(&self.source), self.base.as_ref().map(open));
+        let view = self.filters.view(Format::Table, !self.profiles.paths.is_empty())?;
+        let (base, run) = self.profiles.open(self.reading, self.base.as_ref(), &self.source)?;
         let contents =
             report::gather(&run, base.as_ref(), &view, self.limit.rows(Format::Table, usize::MAX))?;
-        #[cfg(unix)]
-        let fingerprints = run.source(&[])?.stored().map(crate::record::Fingerprints::of).transpose()?;
-        #[cfg(unix)]
-        let is_edited = |file: &str, bytes: &[u8]| fingerprints.as_ref()?.is_edited(file, bytes);
-        #[cfg(not(unix))]
-        let is_edited = |_: &str, _: &[u8]| None;
+        let is_edited = sources::edits(&run)?;
         let written = Report {
             name: &self.source.to_string_lossy(),
             base_name: &self.base.as_deref().map(Path::to_string_lossy).unwrap_or_default(),

@@ -20,9 +20,54 @@ pub(super) struct Reading {
 
 #[derive(clap::Args)]
 pub(super) struct Profile {
-    /// Give sites and functions their shares of time, from perf.data or callgrind's output, and sort by them
+    /// Give sites and functions their shares of time, from perf.data, callgrind's output or a folder of those, and sort by them
     #[arg(id = "profile", long, value_name = "FILE")]
     pub(super) path: Option<PathBuf>,
+}
+
+#[derive(clap::Args)]
+pub(super) struct Profiles {
+    /// Add the time from perf.data, callgrind's output, or a folder of those. Give it once to profile the new run, or
+    /// twice: first for the old, then for the new
+    #[arg(id = "profile", long, value_name = "FILE")]
+    pub(super) paths: Vec<PathBuf>,
+}
+
+impl Profiles {
+    /// The old run, if there is one, and the new.
+    pub(super) fn open(
+        &self,
+        reading: Reading,
+        old: Option<&PathBuf>,
+        new: &PathBuf,
+    ) -> anyhow::Result<(Option<Handle>, Handle)> {
+        anyhow::ensure!(
+            self.paths.len() <= 1 + usize::from(old.is_some()),
+            "--profile takes one file for each run"
+        );
+        let mut profiles = self.paths.iter().rev();
+        let mut open = |path| reading.open(std::slice::from_ref(path), profiles.next());
+        let new = open(new);
+        Ok((old.map(open), new))
+    }
+
+    pub(super) fn open_both(
+        &self,
+        reading: Reading,
+        [old, new]: [&PathBuf; 2],
+    ) -> anyhow::Result<[Handle; 2]> {
+        self.open(reading, Some(old), new).map(|(old, new)| [old.expect("it was given"), new])
+    }
+}
+
+/// Tells whether a source file had other bytes when the run was recorded. `None` if the run does not know.
+pub(super) fn edits(run: &Handle) -> anyhow::Result<impl Fn(&str, &[u8]) -> Option<bool> + use<>> {
+    #[cfg(unix)]
+    let fingerprints = run.source(&[])?.stored().map(crate::record::Fingerprints::of).transpose()?;
+    #[cfg(unix)]
+    return Ok(move |file: &str, bytes: &[u8]| fingerprints.as_ref()?.is_edited(file, bytes));
+    #[cfg(not(unix))]
+    run.source(&[]).map(|_| |_: &str, _: &[u8]| None).map_err(Into::into)
 }
 
 #[derive(clap::Args)]

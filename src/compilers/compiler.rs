@@ -8,6 +8,8 @@ use super::vocabulary::Vocabulary;
 use crate::data::Place;
 use crate::data::{Family, Origin};
 use crate::machine::{Lookup, Name};
+use std::ops::RangeInclusive;
+use std::path::Path;
 
 /// The language that a compiler compiles, which decides the advice that fits and how its source is edited.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,6 +70,17 @@ pub(crate) trait Compiler: Sync {
     /// If it stopped adding up the cost of a rejected call at the threshold: the flags that make it go on.
     fn whole_cost_flags(&self, _origin: &Origin) -> Option<&'static [&'static str]> {
         None
+    }
+
+    /// Whether it has an inliner of its own that leaves no remarks.
+    fn inlines_silently(&self) -> bool {
+        false
+    }
+
+    /// The first and last lines of the loops that its remarks place in a library, as the source `file` has them in the
+    /// function `name` that starts at `line`.
+    fn loops_in_source(&self, _file: &Path, _line: u32, _name: &str) -> Vec<RangeInclusive<u32>> {
+        Vec::new()
     }
 
     /// Whether [`super::replay`] can repeat its inlining decisions.

@@ -119,6 +119,18 @@ impl<'t> Outline<'t> {
         Some(self.word_from(body.or_else(|| self.previous(keyword, b"{"))? + 1))
     }
 
+    /// The lines of each `for` loop in the function called `name` that is defined on this line.
+    pub(crate) fn for_loops(&self, line: u32, name: &str) -> Option<Vec<std::ops::RangeInclusive<u32>>> {
+        static FOR: Lazy<Regex> = Lazy::new(|| pattern(r"\bfor\s[^{;]*?\bin\b"));
+        let line_of = |offset: usize| 1 + memchr::memchr_iter(b'\n', &self.text[..offset]).count() as u32;
+        let end_of_block = |from: usize| self.next(self.next(from, b"{")? + 1, b"}");
+        let start = self.definition(line, name)?.end;
+        let heads = FOR.find_iter(&self.code[start..end_of_block(start)?]);
+        heads
+            .map(|head| Some(line_of(start + head.start())..=line_of(end_of_block(start + head.end())?)))
+            .collect()
+    }
+
     /// From the first place where an attribute may stand in the declaration around `within`, to `end`.
     fn head(&self, within: usize, end: usize) -> Range<usize> {
         static PREFIXES: Lazy<Regex> = Lazy::new(|| {

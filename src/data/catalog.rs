@@ -3,6 +3,7 @@
 //! The counters are the truth: the decisions of a kind never add up to more than its count, and to less where
 //! decisions were only counted.
 
+use super::function::Function;
 use std::ops::Index;
 use std::sync::Arc;
 
@@ -22,6 +23,8 @@ pub(crate) struct Catalog {
     pub(crate) counters: IndexMap<(OriginId, Kind), Count, FxBuildHasher>,
     pub(crate) distributions: Vec<(OriginId, Distribution)>,
     pub(crate) warnings: Warnings,
+    /// If it was opened with a profile.
+    pub(crate) time: Option<Arc<super::time::Time>>,
 }
 
 impl Catalog {
@@ -81,6 +84,21 @@ impl Catalog {
     /// Who decided in this way.
     pub(crate) fn origin_of(&self, kind: KindId) -> &Origin {
         &self[self.entry(kind).0]
+    }
+
+    /// Of a function that the linker kept. If its unit is in no program, that counts as one.
+    pub(crate) fn programs_of<'c>(&'c self, function: &'c Function) -> impl Iterator<Item = &'c str> {
+        let unit = &self[function.unit];
+        function.programs.iter().map(|name| &**name).chain(unit.programs.is_empty().then_some(&*unit.name))
+    }
+
+    /// Sets the programs that each unit was linked into.
+    #[cfg(unix)]
+    pub(crate) fn set_programs(&mut self, programs: impl Fn(&Origin, &Unit) -> Vec<String>) {
+        let units = self.units.iter().map(|(origin, unit)| {
+            (*origin, Unit { programs: programs(&self[*origin], unit), ..unit.clone() })
+        });
+        self.units = Arc::new(units.collect());
     }
 
     pub(crate) fn has_several_compilers(&self) -> bool {

@@ -1,7 +1,7 @@
 //! The one filter that all views share.
 
+use super::touched::Touched;
 use std::cell::RefCell;
-use std::ops::RangeInclusive;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
@@ -27,6 +27,7 @@ pub(crate) struct Filter {
     pub(crate) categories: Vec<String>,
     pub(crate) outcomes: Vec<Outcome>,
     pub(crate) units: Vec<Pattern>,
+    pub(crate) programs: Vec<Pattern>,
     pub(crate) crates: Vec<Pattern>,
     pub(crate) functions: Vec<Pattern>,
     pub(crate) callees: Vec<Pattern>,
@@ -41,9 +42,6 @@ pub(crate) struct Filter {
     /// None of these may match.
     pub(crate) excluded: Vec<Filter>,
 }
-
-/// By a file's path from the repository's root.
-pub(crate) type Touched = FxHashMap<String, Vec<RangeInclusive<u32>>>;
 
 /// The forms of the symbols of one run, which several matchers may share: demangling is slow.
 pub(crate) type Spellings = Rc<RefCell<FxHashMap<Sym, [String; 2]>>>;
@@ -74,7 +72,7 @@ impl Filter {
     }
 
     fn picks_decisions(&self) -> bool {
-        let lists = [&self.units, &self.crates, &self.functions, &self.callees, &self.files];
+        let lists = [&self.units, &self.programs, &self.crates, &self.functions, &self.callees, &self.files];
         lists.iter().any(|list| !list.is_empty())
             || self.line.is_some()
             || self.touched.is_some()
@@ -110,11 +108,15 @@ impl Filter {
             .chain(function.body.inlined.iter().map(|call| call.at.borrowed()));
         self.takes_origin(origin)
             && any(&self.units, |name| name.is_path(&run[function.unit].name))
-            && any(&self.crates, |name| is_crate(name, &function.symbol))
-            && any(&self.functions, |name| is_named(name, &function.symbol))
+            && any(&self.programs, |name| run.programs_of(function).any(|program| name.is_path(program)))
+            && any(&self.crates, |name| function.symbols().any(|symbol| is_crate(name, symbol)))
+            && any(&self.functions, |name| function.symbols().any(|symbol| is_named(name, symbol)))
             && any(&self.callees, |name| callees().any(|callee| is_named(name, callee)))
             && any(&self.files, |name| name.is_path(&function.at.file))
-            && (self.touched.is_none() || lines.any(|at| self.touches(at.file, at.line)))
+            && self.touched.as_ref().is_none_or(|touched| {
+                touched.has_function(&function.at.file, function.at.line, function.last_line())
+                    || lines.any(|at| touched.has(at.file, at.line, at.line))
+            })
             && !self
                 .excluded
                 .iter()
@@ -124,7 +126,15 @@ impl Filter {
 
     /// Whether it looks at more of a site than its verdict.
     pub(crate) fn needs_sites(&self) -> bool {
-        self.id.is_some() || self.line.is_some() || self.excluded.iter().any(Self::needs_sites)
+        self.id.is_some()
+            || self.line.is_some()
+            || self.touched.is_some()
+            || self.excluded.iter().any(Self::needs_sites)
+    }
+
+    /// For the run before the patch, if it has one.
+    pub(crate) fn before_patch(&self) -> Self {
+        Self { touched: self.touched.clone().map(|touched| Touched { side: 0, ..touched }), ..self.clone() }
     }
 
     pub(crate) fn takes_origin(&self, origin: &Origin) -> bool {
@@ -168,26 +178,15 @@ impl Filter {
     fn takes_outcome(&self, outcome: Outcome) -> bool {
         any(&self.outcomes, |&wanted| wanted == outcome)
     }
-
-    fn touches(&self, file: &str, line: u32) -> bool {
-        let is_in = |ranges: &Vec<RangeInclusive<u32>>| ranges.iter().any(|range| range.contains(&line));
-        // Imported records name a file as the compiler was given it, which may be from any folder.
-        let is_tail =
-            |long: &str, short: &str| long.strip_suffix(short).is_some_and(|rest| rest.ends_with('/'));
-        self.touched.as_ref().is_none_or(|files| match files.get(file) {
-            Some(ranges) => is_in(ranges),
-            None => files
-                .iter()
-                .any(|(path, ranges)| is_in(ranges) && (is_tail(file, path) || is_tail(path, file))),
-        })
-    }
 }
 
 impl Matcher<'_> {
     pub(crate) fn takes(&mut self, run: &Batch, row: &Row) -> bool {
         self.kinds[row.kind.index()][1]
             && self.takes_names(run, row.unit, [row.function, row.callee], row.hotness)
-            && [row.at, row.site.at].iter().any(|&place| self.takes_place(run, place))
+            && [row.at, row.site.at]
+                .iter()
+                .any(|&place| self.takes_place(run, place) && self.touches(run, place))
             && !self.excluded.iter_mut().any(|other| other.filter.id.is_none() && other.takes(run, row))
     }
 
@@ -197,6 +196,7 @@ impl Matcher<'_> {
             self.filter.line.and_then(|_| run.history(site)).into_iter().flatten().map(|(row, _)| row.at);
         self.filter.id.is_none_or(|id| id == site.id)
             && self.takes_at(run, site, attempts)
+            && (self.touches(run, site.key.at) || self.reaches(run, site))
             && !self.excluded.iter_mut().any(|other| other.takes_site(run, site))
     }
 
@@ -222,8 +222,14 @@ impl Matcher<'_> {
         hotness: Option<u64>,
     ) -> bool {
         let filter = self.filter;
-        let is_in_unit = || filter.units.iter().any(|name| name.is_path(&run[unit].name));
-        (filter.units.is_empty() || *self.units.entry(unit).or_insert_with(is_in_unit))
+        let is_in_unit = || {
+            any(&filter.units, |name| name.is_path(&run[unit].name))
+                && any(&filter.programs, |name| {
+                    run[unit].program_names().any(|program| name.is_path(program))
+                })
+        };
+        (filter.units.is_empty() && filter.programs.is_empty()
+            || *self.units.entry(unit).or_insert_with(is_in_unit))
             && filter.min_hotness.is_none_or(|least| hotness.is_some_and(|hotness| hotness >= least))
             && self.named(run, Field::Function, &filter.functions, function)
             && self.named(run, Field::Callee, &filter.callees, callee)
@@ -233,7 +239,19 @@ impl Matcher<'_> {
     fn takes_place(&mut self, run: &Batch, place: Place) -> bool {
         self.filter.line.is_none_or(|line| line == place.line)
             && self.named(run, Field::File, &self.filter.files, place.file)
-            && self.filter.touches(&run.strings[place.file], place.line)
+    }
+
+    fn touches(&self, run: &Batch, Place { file, line, .. }: Place) -> bool {
+        self.filter.touched.as_ref().is_none_or(|touched| touched.has(&run.strings[file], line, line))
+    }
+
+    /// Whether the patch touches a loop's body, or a call's callee.
+    fn reaches(&self, run: &Batch, site: &Site) -> bool {
+        let has = if site.key.is_call() { Touched::has_function } else { Touched::has };
+        self.filter
+            .touched
+            .as_ref()
+            .is_some_and(|it| has(it, &run.strings[site.reach.file], site.reach.first, site.reach.last))
     }
 
     fn named(&mut self, run: &Batch, field: Field, patterns: &[Pattern], sym: Sym) -> bool {

@@ -1,7 +1,10 @@
-//! One body in the machine code, with its measures and the calls that it still makes.
+//! One body in the machine code, with its measures and the calls that it still makes, or one piece of data.
 
+use super::measure::{BYTES, Basis, DATA_BYTES};
+use super::time::Spent;
 use std::iter::successors;
 use std::sync::Arc;
+use strum::{EnumString, IntoStaticStr};
 
 use serde::{Deserialize, Serialize};
 
@@ -9,15 +12,6 @@ use super::ids::UnitId;
 use super::site::Share;
 use super::strings::Place;
 use crate::names::symbol::is_system_file;
-
-/// What Rust calls to report an index or a range that is out of bounds.
-const BOUNDS_FAILURES: [&str; 5] = [
-    "panic_bounds_check",
-    "slice_index_fail",
-    "slice_start_index_len_fail",
-    "slice_end_index_len_fail",
-    "slice_index_order_fail",
-];
 
 /// A symbol or a path. Empty where it is unknown.
 pub(crate) type Text = Arc<str>;
@@ -27,12 +21,34 @@ pub(crate) struct Function {
     pub(crate) unit: UnitId,
     pub(crate) symbol: Text,
     pub(crate) at: Place<Text>,
+    /// [`Basis::Code`] or [`Basis::Data`].
+    pub(crate) basis: Basis,
     pub(crate) bytes: u64,
-    /// With the return address, where a call pushes one. `None` if it is known only at run time.
-    pub(crate) stack: Option<u64>,
+    /// Those that are known, by name.
+    pub(crate) measures: Vec<(&'static str, u64)>,
+    /// Equal for two functions whose instructions are, with addresses replaced by what they point to.
+    pub(crate) digest: Option<u64>,
     pub(crate) body: Body,
+    /// Its instructions, as [`Listing`](super::listing::Listing) writes them. They are read on request.
+    pub(crate) listing: Text,
+    /// The programs in which the linker kept it.
+    pub(crate) programs: Vec<Text>,
+    pub(crate) fate: Fate,
     /// Its own part of the run time, if a profile was given.
     pub(crate) share: Option<Share>,
+    pub(crate) spent: Option<Arc<Spent>>,
+}
+
+/// What the linker did with a function or a variable.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, EnumString, IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
+pub(crate) enum Fate {
+    /// Also if it was never linked.
+    #[default]
+    Kept,
+    /// Another entry stands for it: an identical function that it was folded into, or the link's own.
+    Folded,
+    Dropped,
 }
 
 /// What a function holds. Offsets count from its first byte.
@@ -53,6 +69,10 @@ pub(crate) struct Body {
     pub(crate) spans: Vec<Span>,
     /// Those of the spans.
     pub(crate) files: Vec<Text>,
+    /// The bounds checks, each at the user's line.
+    pub(crate) checks: Vec<Place<Text>>,
+    /// Hashes of where its code stands within its own source, sorted. They stay when it is renamed or moved.
+    pub(crate) marks: Vec<u16>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -98,6 +118,27 @@ pub(crate) struct Span {
 }
 
 impl Function {
+    /// Its unit is yet to be set.
+    pub(crate) fn new(basis: Basis, symbol: &str, bytes: u64) -> Self {
+        let (at, digest, body, listing, programs, fate, share, spent) = Default::default();
+        let measures = vec![(if basis == Basis::Data { DATA_BYTES } else { BYTES }, bytes)];
+        let (unit, symbol) = (UnitId::new(0), symbol.into());
+        Self { unit, symbol, at, basis, bytes, measures, digest, body, listing, programs, fate, share, spent }
+    }
+
+    pub(crate) fn is_code(&self) -> bool {
+        self.basis == Basis::Code
+    }
+
+    pub(crate) fn measure(&self, name: &str) -> Option<u64> {
+        self.measures.iter().find(|(known, _)| *known == name).map(|&(_, value)| value)
+    }
+
+    pub(crate) fn set_measure(&mut self, name: &'static str, value: u64) {
+        self.measures.retain(|(known, _)| *known != name);
+        self.measures.push((name, value));
+    }
+
     pub(crate) fn symbols(&self) -> impl Iterator<Item = &str> {
         [&self.symbol].into_iter().chain(&self.body.aliases).map(|symbol| &**symbol)
     }
@@ -111,17 +152,10 @@ impl Function {
         end.saturating_sub(self.body.spans[span].offset.into())
     }
 
-    /// Where a call is, as the user would point at it.
-    pub(crate) fn users_place(&self, call: &Call) -> Place<Text> {
-        self.body.users_place(call.at.borrowed(), call.within).map_or_else(|| call.at.clone(), Place::owned)
-    }
-
-    /// The calls by which Rust reports an index that is out of bounds.
-    pub(crate) fn bounds_checks(&self) -> impl Iterator<Item = &Call> {
-        let is_failure = |callee: &Text| {
-            callee.contains("4core") && BOUNDS_FAILURES.iter().any(|name| callee.contains(name))
-        };
-        self.body.calls.iter().filter(move |call| call.callee.as_ref().is_some_and(is_failure))
+    /// The last line of its own source that has code, or else its first.
+    pub(crate) fn last_line(&self) -> u32 {
+        let own = self.body.spans.iter().map(|span| self.body.place_in(None, span));
+        own.flatten().filter(|at| *at.file == *self.at.file).map(|at| at.line).fold(self.at.line, u32::max)
     }
 }
 
@@ -132,6 +166,13 @@ impl Body {
 
     pub(crate) fn place_of(&self, span: &Span) -> Place<&str> {
         Place { file: &self.files[span.file as usize], line: span.line, column: 0 }
+    }
+
+    /// Where a span is in the source of the inlined call `frame`, or else of the function itself. `None` if it is
+    /// outside that call.
+    pub(crate) fn place_in(&self, frame: Option<u32>, span: &Span) -> Option<Place<&str>> {
+        let call = || self.frames(span.within).find(|(_, inner)| inner.within == frame);
+        if span.within == frame { Some(self.place_of(span)) } else { call().map(|(_, it)| it.at.borrowed()) }
     }
 
     /// The inlined call `within` and those around it, with their indices.

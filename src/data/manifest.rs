@@ -1,6 +1,7 @@
 //! `run.yaml`: all of a run but its tables. A saved snapshot is the same file.
 //!
-//! Fields may be added, and none may change its meaning. Format 1 has no batches, and only decisions.
+//! Fields may be added, and none may change its meaning. Format 1 has no batches, and only decisions. Format 2
+//! has no instructions and no data.
 
 use std::path::Path;
 
@@ -15,7 +16,9 @@ use super::yaml;
 
 /// The key that marks a YAML file as ours.
 pub(crate) const FORMAT_KEY: &str = "optstat-format";
-const FORMAT: u32 = 2;
+const FORMAT: u32 = 3;
+/// A file without tables is the same in format 2, which earlier releases read.
+const FORMAT_OF_COUNTERS: u32 = 2;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Manifest {
@@ -76,6 +79,7 @@ pub(crate) enum Table {
     Decisions,
     Sites,
     Functions,
+    Data,
     /// Which names, files and ids a batch may hold.
     Index,
 }
@@ -89,13 +93,18 @@ impl Section {
 impl Manifest {
     pub(crate) fn new(origins: Vec<Section>) -> Self {
         Self {
-            format: FORMAT,
+            format: FORMAT_OF_COUNTERS,
             origins,
             batches: Vec::new(),
             parts: Vec::new(),
             warnings: Vec::new(),
             complete: true,
         }
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn with_tables(self, batches: Vec<String>, parts: Vec<Part>) -> Self {
+        Self { format: FORMAT, batches, parts, ..self }
     }
 
     pub(crate) fn parse(path: &Path, text: &str) -> Result<Self, FileError> {

@@ -23,7 +23,11 @@ pub(crate) mod function;
 #[cfg(feature = "cli")]
 mod ids;
 #[cfg(feature = "cli")]
+pub(crate) mod listing;
+#[cfg(feature = "cli")]
 mod lists;
+#[cfg(feature = "cli")]
+pub(crate) mod measure;
 #[cfg(feature = "cli")]
 mod merge;
 #[cfg(feature = "cli")]
@@ -33,7 +37,11 @@ mod site;
 #[cfg(feature = "cli")]
 mod strings;
 #[cfg(feature = "cli")]
+pub(crate) mod time;
+#[cfg(feature = "cli")]
 mod to_manifest;
+#[cfg(feature = "cli")]
+pub(crate) mod touched;
 #[cfg(feature = "cli")]
 mod warnings;
 
@@ -43,7 +51,7 @@ pub use error::FileError;
 pub(crate) use {
     batch::Batch,
     catalog::Catalog,
-    filter::{Filter, Matcher, Spellings, Touched},
+    filter::{Filter, Matcher, Spellings},
     function::Function,
     ids::{KindId, OriginId, UnitId},
     kind::Kind,
@@ -52,7 +60,7 @@ pub(crate) use {
     merge::Renaming,
     origin::{Family, Origin, Role, Roles, Unit},
     row::{Row, SiteKey},
-    site::{History, Share, Site, SiteId, Verdict, standing},
+    site::{History, Reach, Share, Site, SiteId, Verdict, standing},
     strings::{Arg, Args, Chain, Copier, Place, Step, Strings, Sym, Value},
     warnings::Warnings,
 };

@@ -87,7 +87,7 @@ pub(crate) enum Role {
 }
 
 /// One translation unit, or one link-time job.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) struct Unit {
     pub(crate) name: String,
@@ -96,6 +96,31 @@ pub(crate) struct Unit {
     /// The folder that the unit's source paths are relative to.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) directory: Option<String>,
+    /// The programs that it was linked into. They are no part of what tells units apart.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) programs: Vec<String>,
+}
+
+impl Unit {
+    /// A unit that is in no program counts as one.
+    #[cfg(feature = "cli")]
+    pub(crate) fn program_names(&self) -> impl Iterator<Item = &str> {
+        self.programs.iter().chain(self.programs.is_empty().then_some(&self.name)).map(String::as_str)
+    }
+}
+
+impl PartialEq for Unit {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.name, self.link_time, &self.directory) == (&other.name, other.link_time, &other.directory)
+    }
+}
+
+impl Eq for Unit {}
+
+impl std::hash::Hash for Unit {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        (&self.name, self.link_time, &self.directory).hash(state);
+    }
 }
 
 impl Origin {

@@ -44,6 +44,15 @@ pub(crate) struct Site {
     pub(crate) figures: Args,
     /// What the machine code shows, as a sentence, where that adds to what the compiler said.
     pub(crate) evidence: Sym,
+    pub(crate) reach: Reach,
+}
+
+/// The lines that a site's verdict depends on beside its own: a loop's body, or a call's callee. 0 is unknown.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Reach<File = Sym> {
+    pub(crate) file: File,
+    pub(crate) first: u32,
+    pub(crate) last: u32,
 }
 
 /// A hash of what a person would use to point at a site. It displays as 16 hexadecimal digits.
@@ -84,6 +93,7 @@ impl Site {
             names: self.names.map(|name| copier.sym(name)),
             figures: copier.args(self.figures),
             evidence: copier.sym(self.evidence),
+            reach: Reach { file: copier.sym(self.reach.file), ..self.reach },
             ..*self
         }
     }

@@ -6,10 +6,12 @@
 use rustc_hash::FxHashSet;
 
 use super::arch::Decoder;
-use super::arch::step::{Goes, Stack, Step, Target};
-use super::image::Image;
-use super::symbols::Body;
+use super::arch::step::{Class, Goes, Stack, Step, Target};
+use super::format::image::Image;
+use super::format::symbols::Body;
 use crate::data::function::Loop;
+use crate::data::measure;
+use crate::names::symbol::{is_bounds_failure, is_cold_part};
 use crate::passes::analysis::{Cfg, Dominators, Loops};
 use crate::passes::ir::BlockId;
 
@@ -18,51 +20,97 @@ const MAX_SEARCH: usize = 4096;
 /// How many steps may lie between the end of a frame and a tail call.
 const EPILOGUE: usize = 4;
 
+/// The measures that count one class of instruction.
+const COUNTED: [(&str, Class); 4] = [
+    (measure::CONDITIONAL_MOVES, Class::CONDITIONAL_MOVE),
+    (measure::DIVISIONS, Class::DIVISION),
+    (measure::VECTOR_INSTRUCTIONS, Class::VECTOR),
+    (measure::STACK_ACCESSES, Class::STACK_ACCESS),
+];
+
 /// Offsets count from the function's start.
 #[derive(Default)]
 pub(super) struct Flow<'a> {
+    /// The offset of each instruction, and whether it works on vectors.
+    pub(super) instructions: Vec<(u32, bool)>,
     /// The offset of each call's last byte, and its callee unless it is indirect.
     pub(super) calls: Vec<(u32, Option<&'a str>)>,
-    pub(super) stack: Option<u64>,
+    /// For each bounds check, the offsets of the instructions that may tell its place, the likelier first.
+    pub(super) checks: Vec<[u32; 2]>,
+    pub(super) stack: u64,
+    pub(super) measures: Vec<(&'static str, u64)>,
     pub(super) loops: Vec<Loop>,
-    /// The offsets of the instructions on vectors.
-    pub(super) vectors: Vec<u32>,
     /// The offsets at which the innermost loop changes.
     pub(super) in_loop: Vec<(u32, Option<u32>)>,
 }
 
-/// None if the body holds bytes that are no instruction.
-pub(super) fn follow<'a>(image: &'a Image<'a>, body: &Body, decoder: Decoder) -> Option<Flow<'a>> {
-    let steps = (decoder.steps)(image, body.address, image.code(body)?)?;
-    let graph = Graph::new(body, &steps);
-    let mut flow = Flow::default();
+impl Flow<'_> {
+    /// The innermost.
+    pub(super) fn loop_at(&self, offset: u32) -> Option<u32> {
+        self.in_loop[..self.in_loop.partition_point(|it| it.0 <= offset)].last().and_then(|last| last.1)
+    }
+}
+
+pub(super) fn follow<'a>(
+    image: &'a Image<'a>,
+    body: &Body,
+    steps: &[Step<'a>],
+    decoder: Decoder,
+) -> Flow<'a> {
+    let steps: Vec<_> = steps.iter().filter(|step| step.is_instruction()).collect();
+    let (graph, mut flow) = (Graph::new(body, &steps), Flow::default());
+    let (mut indirect_jumps, mut indirect_calls) = (0, 0);
     for (index, step) in steps.iter().enumerate() {
-        flow.vectors.extend(step.is_vector.then(|| graph.offset(index)));
+        flow.instructions.push((graph.offset(index), step.class.contains(Class::VECTOR)));
         let (Goes::Call(target) | Goes::Jump(target) | Goes::Branch(target)) = step.goes else { continue };
         let is_call = matches!(step.goes, Goes::Call(_));
         if !is_call && graph.stays(index) {
+            indirect_jumps += u64::from(!target.is_direct());
             continue;
         }
         let target = graph.resolve(index, target);
-        let callee = name(image, target, decoder);
+        let named = name(image, target, decoder);
+        let callee = named.and_then(behind_thunk);
+        let is_indirect = callee.is_none() && (named.is_some() || !target.is_direct());
+        *(if is_call { &mut indirect_calls } else { &mut indirect_jumps }) += u64::from(is_indirect);
         // A function and its cold part jump into each other.
-        let is_tail_call =
-            callee.map_or(!matches!(target, Target::Address(_)), |callee| !is_cold_part(callee));
-        if is_call || is_tail_call {
-            flow.calls.push((graph.offset(index) + u32::from(step.length) - 1, callee));
+        if is_call || is_indirect || callee.is_some_and(|callee| !is_cold_part(callee)) {
+            flow.calls.push((graph.offset(index) + step.length - 1, callee));
+        }
+        if callee.is_some_and(is_bounds_failure) {
+            graph.find_checks(index, &mut flow);
         }
     }
-    // A cold part runs in the frame of its function.
-    flow.stack = graph.stack(decoder.return_address).filter(|_| !is_cold_part(&body.names[0]));
+    let count = |is_one: &dyn Fn(&Step) -> bool| steps.iter().filter(|step| is_one(step)).count() as u64;
+    flow.measures = vec![
+        (measure::BOUNDS_CHECKS, flow.checks.len() as u64),
+        (measure::INSTRUCTIONS, steps.len() as u64),
+        (measure::BRANCHES, count(&|step| matches!(step.goes, Goes::Branch(_)))),
+        (measure::INDIRECT_JUMPS, indirect_jumps),
+        (measure::INDIRECT_CALLS, indirect_calls),
+    ];
+    flow.measures.extend(COUNTED.map(|(name, class)| (name, count(&|step| step.class.contains(class)))));
     graph.find_loops(&mut flow);
-    Some(flow)
+    flow.stack = graph.stack(decoder.return_address, &flow);
+    flow
 }
 
-fn is_cold_part(symbol: &str) -> bool {
-    symbol.ends_with(".cold")
+/// A linker puts a thunk before a callee that is out of reach. `None` for the thunk that hardens an indirect call.
+fn behind_thunk(symbol: &str) -> Option<&str> {
+    let Some(rest) = symbol.strip_prefix("__") else { return Some(symbol) };
+    let is_linkers =
+        |(kind, _): &(&str, &str)| ["AArch64", "ARM", "Thumb"].iter().any(|start| kind.starts_with(start));
+    let callee = rest
+        .split_once("Thunk_")
+        .filter(is_linkers)
+        .map(|(_, callee)| callee)
+        .or(rest.strip_suffix("_veneer"));
+    (!rest.contains("_retpoline_") && !rest.starts_with("x86_indirect_thunk"))
+        .then_some(callee.unwrap_or(symbol))
 }
 
-fn name<'a>(image: &'a Image<'a>, target: Target<'a>, decoder: Decoder) -> Option<&'a str> {
+/// The symbol of the function that starts at a target, or that the stub there leads to.
+pub(super) fn name<'a>(image: &'a Image, target: Target<'a>, decoder: Decoder) -> Option<&'a str> {
     let target = match target {
         Target::Address(address) => image
             .stub_at(address)
@@ -78,14 +126,14 @@ fn name<'a>(image: &'a Image<'a>, target: Target<'a>, decoder: Decoder) -> Optio
 }
 
 struct Graph<'s, 'a> {
-    steps: &'s [Step<'a>],
+    steps: &'s [&'s Step<'a>],
     start: u64,
     cfg: Cfg,
     goes_back: bool,
 }
 
 impl<'s, 'a> Graph<'s, 'a> {
-    fn new(body: &Body, steps: &'s [Step<'a>]) -> Self {
+    fn new(body: &Body, steps: &'s [&'s Step<'a>]) -> Self {
         let hub = steps.len();
         let (mut edges, mut tables) = (Vec::with_capacity(hub + hub / 4), Vec::new());
         for (index, step) in steps.iter().enumerate() {
@@ -152,25 +200,47 @@ impl<'s, 'a> Graph<'s, 'a> {
     }
 
     /// Compiled code reaches a step at the same depth on every path, so the first path will do.
-    fn stack(&self, at_entry: i64) -> Option<u64> {
+    fn stack(&self, at_entry: i64, flow: &Flow) -> u64 {
         let mut depths = vec![None; self.steps.len() + 1];
         let mut deepest = at_entry;
         for &node in self.cfg.reverse_postorder() {
             let before = depths[node.index()].unwrap_or(at_entry);
             let after = match self.steps.get(node.index()).map_or(Stack::SAME, |step| step.stack) {
+                // A loop that probes a page at a time says elsewhere how far it goes, if that is fixed.
+                Stack::Grows(4096 | 65536) if flow.loop_at(self.offset(node.index())).is_some() => before,
                 Stack::Grows(bytes) => before.saturating_add(bytes),
                 Stack::Aligned(to) => {
                     (before as u64).checked_next_multiple_of(to as u64).map_or(before, |depth| depth as i64)
                 }
                 Stack::Restored => at_entry,
-                Stack::Dynamic => return None,
             };
             deepest = deepest.max(after);
             for next in self.cfg.successors(node) {
                 depths[next.index()].get_or_insert(after);
             }
         }
-        Some(deepest as u64)
+        deepest as u64
+    }
+
+    /// The checks that fail at this call are the branches that lead straight to it. Several may share the call.
+    fn find_checks(&self, call: usize, flow: &mut Flow) {
+        let (mut pending, mut seen, mut branches) =
+            (vec![BlockId::new(call)], FxHashSet::default(), Vec::new());
+        while let Some(node) = pending.pop() {
+            match self.steps.get(node.index()).map(|step| step.goes) {
+                Some(Goes::Branch(_)) => branches.push(self.offset(node.index())),
+                Some(Goes::Call(_)) if node.index() != call => {}
+                _ => {
+                    pending.extend(self.cfg.predecessors(node).iter().filter(|&&before| seen.insert(before)))
+                }
+            }
+        }
+        branches.sort_unstable();
+        // A branch often has the line of the loop around it, and a shared call has none.
+        let (call, is_shared) = (self.offset(call), branches.len() > 1);
+        flow.checks.extend(
+            branches.into_iter().map(|branch| if is_shared { [branch, call] } else { [call, branch] }),
+        );
     }
 
     fn find_loops(&self, flow: &mut Flow) {
@@ -198,7 +268,7 @@ impl<'s, 'a> Graph<'s, 'a> {
 }
 
 /// Whether these steps end by giving up the frame, which makes the jump after them a tail call.
-fn ends_frame(steps: &[Step]) -> bool {
+fn ends_frame(steps: &[&Step]) -> bool {
     steps
         .iter()
         .rev()

@@ -2,6 +2,7 @@
 //!
 //! Remarks and debug information may spell folders differently, so a file is known by its base name.
 
+use crate::data::function::Fate;
 use std::cell::OnceCell;
 use std::hash::BuildHasher;
 
@@ -42,13 +43,17 @@ pub(super) struct ByLine<T>(FxHashMap<(u64, u32), Vec<T>>);
 impl Index {
     pub(super) fn new(functions: &[Function]) -> Self {
         let mut all = Self::default();
-        functions.iter().enumerate().for_each(|(index, function)| all.add(index, function));
+        let code = functions.iter().enumerate().filter(|(_, function)| function.is_code());
+        code.for_each(|(index, function)| all.add(index, function));
         all
     }
 
     fn add(&mut self, index: usize, function: &Function) {
         let body = &function.body;
         self.files.extend(body.files.iter().chain(body.inlined.iter().map(|frame| &frame.at.file)).cloned());
+        if function.fate == Fate::Dropped {
+            return;
+        }
         self.undecoded.extend((!body.is_decoded).then_some(index));
         for symbol in [&function.symbol].into_iter().chain(&body.aliases) {
             let word = self.word(symbol);

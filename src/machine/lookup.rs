@@ -1,5 +1,7 @@
 //! Finds in the machine code what a remark is about: a function, a call, an inlined call or a loop.
 
+use crate::data::Reach;
+use crate::data::function::Text;
 use std::cell::OnceCell;
 use std::collections::BTreeSet;
 
@@ -15,12 +17,26 @@ use crate::names::symbol::last_word;
 #[derive(Default)]
 pub(crate) struct Lookup {
     pub(crate) functions: Vec<Function>,
+    has_code: bool,
     index: OnceCell<Index>,
+    /// By function.
+    frame_lines: Vec<OnceCell<Vec<Reach<Text>>>>,
 }
 
 impl Lookup {
     pub(crate) fn new(functions: Vec<Function>) -> Self {
-        Self { functions, index: OnceCell::new() }
+        let is_empty = !functions.iter().any(Function::is_code);
+        Self {
+            has_code: !is_empty,
+            frame_lines: vec![OnceCell::new(); functions.len()],
+            functions,
+            index: OnceCell::new(),
+        }
+    }
+
+    /// Whether it has no function, even if it has data.
+    pub(crate) fn is_empty(&self) -> bool {
+        !self.has_code
     }
 
     pub(crate) fn call(&self, (function, entry): Item) -> &Call {
@@ -133,6 +149,42 @@ impl Lookup {
         let outer: FxHashSet<_> = found.iter().flat_map(around).collect();
         found.retain(|(item, _)| !outer.contains(item));
         found
+    }
+
+    /// All loops in the bodies of `function`, each with the span of its last branch that has a line.
+    pub(crate) fn loops_in(&self, function: Name) -> Vec<(Item, &Span)> {
+        let of_body = |index: usize| {
+            let body = &self.functions[index].body;
+            body.loops.iter().enumerate().filter_map(move |(entry, each)| {
+                let mut spans =
+                    each.branches.iter().filter_map(|&offset| Some(&body.spans[body.span_at(offset)?]));
+                Some(((index, entry), spans.rfind(|span| span.line != 0)?))
+            })
+        };
+        self.bodies(function).flat_map(of_body).collect()
+    }
+
+    /// The lines that have code in each inlined call of a function, in the file of its first instruction.
+    pub(crate) fn frame_lines(&self, function: usize) -> &[Reach<Text>] {
+        self.frame_lines[function].get_or_init(|| {
+            let body = &self.functions[function].body;
+            let mut all = vec![Reach::<Text>::default(); body.inlined.len()];
+            let own = body.spans.iter().map(|span| (span.within, &body.files[span.file as usize], span.line));
+            for (within, file, line) in
+                own.chain(body.inlined.iter().map(|it| (it.within, &it.at.file, it.at.line)))
+            {
+                match within.filter(|_| line != 0).map(|frame| &mut all[frame as usize]) {
+                    Some(lines) if lines.first == 0 => {
+                        *lines = Reach { file: file.clone(), first: line, last: line }
+                    }
+                    Some(lines) if lines.file == *file => {
+                        (lines.first, lines.last) = (lines.first.min(line), lines.last.max(line))
+                    }
+                    _ => {}
+                }
+            }
+            all
+        })
     }
 
     pub(crate) fn is_innermost(&self, (function, entry): Item) -> bool {

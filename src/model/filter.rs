@@ -54,6 +54,8 @@ impl Filter {
         file => "file",
         /// In this unit.
         unit => "unit",
+        /// In this linked program or library.
+        program => "program",
         /// In functions of this Rust crate.
         in_crate => "crate",
         /// Decided by this compiler, as in `gcc` or `clang 19*`.

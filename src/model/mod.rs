@@ -27,6 +27,7 @@
 //! # Ok::<(), optstat::model::Error>(())
 //! ```
 
+pub(crate) mod assembly;
 pub(crate) mod decisions;
 pub(crate) mod diff;
 pub(crate) mod distributions;
@@ -38,6 +39,7 @@ mod handle;
 pub(crate) mod kinds;
 pub(crate) mod measure;
 pub(crate) mod near_misses;
+pub(crate) mod patch;
 pub(crate) mod report;
 pub(crate) mod rules;
 mod run;
@@ -60,3 +62,4 @@ pub use rules::Finding;
 pub use run::Run;
 pub(crate) use values::{Argument, Histories, Listing, Resolver, SiteInfo};
 pub use values::{Counter, Decision, Function, Site};
+pub(crate) use view::View;

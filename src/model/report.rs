@@ -89,8 +89,9 @@ impl Contents {
                 selection.takes_site(site).then(|| (resolver.site(site), selection.hides_place(&site.key))),
             );
         }
-        let is_taken =
-            |it: &&data::Function| filter.takes_function(batch, it) && filter.takes_share(it.share);
+        let is_taken = |it: &&data::Function| {
+            it.is_code() && filter.takes_function(batch, it) && filter.takes_share(it.share)
+        };
         self.functions.extend(batch.functions.iter().filter(is_taken).cloned());
 
         let deciding = batch.sites.iter().map(|site| (&batch.strings[site.key.function], site.unit));
@@ -104,7 +105,7 @@ impl Contents {
 
     fn finish(&mut self, limit: usize) {
         let mut merged = FxHashSet::default();
-        self.functions.retain(|function| !function.body.is_merged || merged.insert(function.symbol.clone()));
+        self.functions.retain(|function| super::functions::counts(function, &mut merged));
         self.sites = sites::ranked(std::mem::take(&mut self.sites), |(site, _)| &site.info);
         self.site_total = self.sites.len();
         if self.site_total > limit {

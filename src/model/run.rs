@@ -1,5 +1,6 @@
 //! A run, and the questions that it answers.
 
+use crate::data::measure::Basis;
 use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
@@ -65,7 +66,7 @@ impl Run {
     /// ```
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         let mut writer = Writer::create(path.as_ref())?;
-        let whole = Arc::unwrap_or_clone(self.source().whole(&[Question::ALL[0], Question::Functions])?);
+        let whole = Arc::unwrap_or_clone(self.source().whole(&[Question::ALL[0], Question::Listings])?);
         writer.add(Batch { sites: Vec::new(), histories: Default::default(), ..whole })?;
         Ok(writer.finish().map(drop)?)
     }
@@ -117,7 +118,10 @@ impl Run {
     /// The functions of the machine code, the largest first. An error if the run has no machine code.
     pub fn functions(&self, filter: &Filter) -> Result<Vec<Function>, Error> {
         let view = filter.view()?;
-        Ok(view.open(&self.0, &[]).and_then(|_| functions::list(&self.0, &view, usize::MAX))?.entries)
+        Ok(view
+            .open(&self.0, &[])
+            .and_then(|_| functions::list(&self.0, &view, Basis::Code, usize::MAX))?
+            .entries)
     }
 
     /// Holds it against a file of rules, as `optstat check` does. That also fails unless [`Self::is_complete`].

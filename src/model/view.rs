@@ -25,6 +25,8 @@ pub(crate) struct Hidden {
     pub(crate) system_sites: u128,
     /// Rejected sites that are not in the machine code.
     pub(crate) gone: u128,
+    /// Functions that the linker dropped, folded or merged.
+    pub(crate) unlinked: u128,
 }
 
 /// A view at work on one batch.
@@ -72,6 +74,11 @@ impl View {
     pub(crate) fn open<'h>(&self, run: &'h Handle, questions: &[Question]) -> Result<&'h Source, QueryError> {
         let source = run.source(questions)?;
         spelling::check(&self.filter, &[&source.catalog]).map(|()| source)
+    }
+
+    /// For the old run of a diff and for the new.
+    pub(crate) fn sides(&self) -> [Self; 2] {
+        [Self { filter: self.filter.before_patch(), ..*self }, self.clone()]
     }
 
     pub(crate) fn on<'v>(&'v self, run: &'v Batch) -> Selection<'v> {
@@ -177,5 +184,6 @@ impl std::ops::AddAssign for Hidden {
         self.system += more.system;
         self.system_sites += more.system_sites;
         self.gone += more.gone;
+        self.unlinked += more.unlinked;
     }
 }

@@ -37,6 +37,11 @@ impl Paths {
         self.spell_in("", path)
     }
 
+    /// Where to open a file that the debug information names.
+    pub(crate) fn locate(&self, folder: &str, path: &str) -> String {
+        joined(self.0.as_ref().map_or("", |layout| &layout.root), &self.spell_in(folder, path))
+    }
+
     /// For a path of the debug information, which names the working folder as the compiler wrote it.
     pub(crate) fn spell_in(&self, folder: &str, path: &str) -> String {
         let whole = joined(folder, path);

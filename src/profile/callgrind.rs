@@ -1,5 +1,7 @@
 //! callgrind's counts as costs. It names functions as people do, and code only by its line.
 
+use crate::data::time::Amount;
+use rustc_hash::FxHashSet;
 use std::path::Path;
 
 use indexmap::IndexMap;
@@ -11,45 +13,83 @@ use super::costs::{Cost, Costs};
 use super::programs::{Likeness, admit, compare, is_older};
 use super::{callgrind_places as places, callgrind_text as text};
 use crate::data::FileError;
-use crate::data::function::Function;
+use crate::data::function::{Fate, Function};
 use crate::machine::Program;
 use crate::names::symbol::{base_name, original, stable};
 
 pub(super) fn add(profile: &Profile, path: &Path, costs: &mut Costs) -> Result<(), FileError> {
-    costs.total = profile.total;
     let names = Names::new(costs);
-    let found: Vec<_> = profile.functions.keys().map(|key| names.find(profile, key, costs)).collect();
+    let mut found: Vec<_> = profile.functions.keys().map(|key| names.find(profile, key, costs)).collect();
     let programs = likenesses(profile, &found, path, costs);
     let listed: Vec<_> =
         programs.into_iter().map(|(program, likeness)| (&*profile.names[program], likeness)).collect();
     admit(path, &listed, &[], costs)?;
 
+    let ours: Vec<_> =
+        listed.iter().filter(|(_, likeness)| likeness.is_ours()).map(|(name, _)| *name).collect();
+    let unit = if profile.event == "Ir" { "instructions" } else { &profile.event };
+    costs.add_total(unit, Amount::exact(profile.total), &ours, path)?;
+    for (key, found) in profile.functions.keys().zip(&mut found) {
+        found.retain(|_| ours.contains(&&*profile.names[key.program]));
+    }
+    add_foreign(profile, &found, costs);
     // The time under a function is that of the calls which entered it while it was not on the stack.
     let mut under = FxHashMap::<NameId, f64>::default();
     for call in profile.functions.values().flat_map(|each| &each.calls).filter(|call| !call.is_recursive) {
         *under.entry(call.callee).or_default() += call.cost;
     }
-    for ((key, measured), found) in profile.functions.iter().zip(&found) {
-        if listed.iter().any(|(name, likeness)| *name == profile.names[key.program] && likeness.is_ours()) {
-            for &index in found {
-                places::add_own(profile, measured, index, found.len(), costs);
-                let start = places::start(measured, costs.function(index));
-                for call in &measured.calls {
-                    let most = under.get(&call.callee).copied().unwrap_or(0.0);
-                    let cost = if call.is_recursive {
-                        Cost::estimate(call.cost.min(most))
-                    } else {
-                        Cost::measured(call.cost)
-                    };
-                    let entries = places::calls(profile, call, costs.function(index), start);
-                    entries.iter().for_each(|&entry| {
-                        costs.calls.add((index, entry), cost.part(found.len() * entries.len()))
-                    });
-                }
+    for (measured, found) in profile.functions.values().zip(&found) {
+        for &index in found {
+            places::add_own(profile, measured, index, found.len(), costs);
+            let start = places::start(measured, costs.function(index));
+            for call in &measured.calls {
+                let most = under.get(&call.callee).copied().unwrap_or(0.0);
+                let cost = if call.is_recursive {
+                    Cost::estimate(call.cost.min(most))
+                } else {
+                    Cost::measured(call.cost)
+                };
+                let entries = places::calls(profile, call, costs.function(index), start);
+                entries.iter().for_each(|&entry| {
+                    costs.calls.add((index, entry), cost.part(found.len() * entries.len()))
+                });
             }
         }
     }
     Ok(())
+}
+
+/// The time of each function that is not the run's goes up to its callers, in proportion to the time under their calls.
+fn add_foreign(profile: &Profile, found: &[Vec<usize>], costs: &mut Costs) {
+    const DEEPEST: usize = 12;
+    let mut callers = FxHashMap::<NameId, FxHashMap<usize, f64>>::default();
+    for (caller, (key, measured)) in profile.functions.iter().enumerate() {
+        for call in measured.calls.iter().filter(|call| call.callee != key.name) {
+            *callers.entry(call.callee).or_default().entry(caller).or_default() += call.cost;
+        }
+    }
+    for ((key, measured), _) in profile.functions.iter().zip(found).filter(|(_, found)| found.is_empty()) {
+        let own: f64 = measured.own.values().sum();
+        let (mut rising, mut ours) = (FxHashMap::from_iter([(key.name, own)]), Vec::new());
+        for _ in 0..DEEPEST {
+            for (callee, time) in
+                std::mem::take(&mut rising).into_iter().filter(|&(_, time)| time > own / 1000.0)
+            {
+                let calls = callers.get(&callee).into_iter().flatten();
+                let all = calls.clone().map(|(_, cost)| cost).sum::<f64>().max(1.0);
+                for (&caller, cost) in calls {
+                    match found[caller].first() {
+                        Some(&index) => ours.push((index, time * cost / all)),
+                        None => {
+                            *rising.entry(profile.functions.keys()[caller].name).or_default() +=
+                                time * cost / all
+                        }
+                    }
+                }
+            }
+        }
+        costs.add_foreign(&profile.names[key.name], &profile.names[key.program], Amount::exact(own), ours);
+    }
 }
 
 /// The run's functions by the name that all notations agree on, with the suffix of a clone.
@@ -58,9 +98,10 @@ struct Names(FxHashMap<String, Vec<usize>>);
 impl Names {
     fn new(costs: &Costs) -> Self {
         let mut all = FxHashMap::<_, Vec<_>>::default();
-        for (index, function) in costs.functions.iter().enumerate() {
-            let is_first_copy = !function.body.is_merged || costs.named(&function.symbol)[0] == index;
-            for symbol in function.symbols().filter(|_| is_first_copy) {
+        for (index, function) in
+            costs.functions.iter().enumerate().filter(|(_, it)| it.is_code() && it.fate == Fate::Kept)
+        {
+            for symbol in function.symbols() {
                 let named = all.entry(key(symbol)).or_default();
                 named.extend((named.last() != Some(&index)).then_some(index));
             }
@@ -69,12 +110,19 @@ impl Names {
     }
 
     /// Several only if callgrind cannot tell them apart, as the instances of a generic Rust function.
-    fn find(&self, profile: &Profile, of: &Key, costs: &Costs) -> Vec<usize> {
+    fn find<'r>(&self, profile: &Profile, of: &Key, costs: &Costs<'r>) -> Vec<usize> {
         let name = match &*profile.names[of.name] {
             "(below main)" => "_start",
             name => name,
         };
         let mut found = self.0.get(&key(name)).cloned().unwrap_or_default();
+        let (program, mut merged) = (costs.program(&profile.names[of.program]), FxHashSet::default());
+        let is_first_copy = |it: &'r Function, merged: &mut FxHashSet<&'r str>| {
+            !it.body.is_merged || merged.insert(&it.symbol)
+        };
+        found.retain(|&index| {
+            costs.is_in(program, index) && is_first_copy(costs.function(index), &mut merged)
+        });
         let lines = &profile.functions[of].own;
         let has_line = |function: &Function, &Position { file, line, .. }: &Position| {
             function.body.spans.iter().any(|span| {
@@ -137,9 +185,10 @@ fn likenesses(
         }
     }
     for (&program, likeness) in &mut all {
-        let program = Some(Path::new(&profile.names[program])).filter(|program| is_older(program, path));
+        let name = &profile.names[program];
+        let program = Some(Path::new(name)).filter(|program| is_older(program, path));
         if let Some(program) = program.and_then(|program| Program::read(program).ok()) {
-            *likeness = compare(&program, costs).1;
+            *likeness = compare(&program, name, costs).1;
         }
     }
     all

@@ -57,6 +57,7 @@ pub(super) fn add_own(
     for (at, &cost) in &measured.own {
         let cost = Cost::measured(cost).part(ways);
         costs.own[index] += cost;
+        costs.spent[index].by_offset.extend(offset(at, start).map(|offset| (offset, cost.all)));
         if let Some(span) = offset(at, start).and_then(|offset| body.span_at(offset)) {
             costs.spans.add((index, span), cost);
             continue;

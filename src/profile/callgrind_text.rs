@@ -21,6 +21,11 @@ pub(super) struct Profile {
     pub(super) names: IndexSet<String, FxBuildHasher>,
     pub(super) functions: IndexMap<Key, Costs, FxBuildHasher>,
     pub(super) total: f64,
+    /// The name of the first event.
+    pub(super) event: String,
+    /// Whether the run wrote other files before or after it.
+    pub(super) is_part: bool,
+    parts: u32,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -126,7 +131,18 @@ impl Reader {
         match key {
             "creator" => self.is_open = value.trim().starts_with("callgrind"),
             "totals" => self.is_open = false,
-            "events" => self.has_events = true,
+            "events" => {
+                (self.has_events, self.profile.event) =
+                    (true, value.split_whitespace().next().unwrap_or_default().to_owned())
+            }
+            "part" => {
+                self.profile.parts += 1;
+                self.profile.is_part = value.trim().parse() != Ok(self.profile.parts);
+            }
+            "desc" if value.contains("Trigger:") => {
+                let is_last = value.contains("Program termination");
+                self.profile.is_part |= !is_last;
+            }
             "positions" => {
                 self.positions = value.split_whitespace().map(|_| 0).collect();
                 self.line_column = value.split_whitespace().position(|word| word == "line");

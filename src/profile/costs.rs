@@ -1,8 +1,13 @@
 //! Where a profile's time went, in the terms of a run's functions, whichever tool measured it.
 
+use crate::data::FileError;
+use crate::data::function::{Fate, Text};
+use crate::data::time::{Amount, Foreign, Spent, Time};
+use crate::names::symbol::base_name;
 use std::collections::BTreeMap;
 use std::iter::Sum;
 use std::ops::AddAssign;
+use std::path::Path;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -15,9 +20,15 @@ pub(super) struct Costs<'r> {
     pub(super) run: &'r Batch,
     /// By each of their symbols. Of a function that many units hold, the first copy bears the cost.
     by_symbol: FxHashMap<&'r str, Vec<usize>>,
-    pub(super) total: f64,
+    /// The run's programs, by their [`plain`] names.
+    programs: FxHashMap<String, Text>,
+    pub(super) time: Time,
     /// Each function's own time.
     pub(super) own: Vec<Cost>,
+    /// The rest of what is known of that.
+    pub(super) spent: Vec<Spent>,
+    /// The time of code that the run did not record, by its name, and the part of it for which each function called.
+    pub(super) foreign: BTreeMap<String, (Foreign, BTreeMap<usize, f64>)>,
     /// Own time, by function and span.
     pub(super) spans: ByItem,
     /// The time spent under each call.
@@ -93,12 +104,30 @@ impl Sum for Cost {
 impl<'r> Costs<'r> {
     pub(super) fn new(functions: &'r [Function], run: &'r Batch) -> Self {
         let mut by_symbol = FxHashMap::<_, Vec<_>>::default();
-        for (index, function) in functions.iter().enumerate() {
+        for (index, function) in
+            functions.iter().enumerate().filter(|(_, it)| it.is_code() && it.fate == Fate::Kept)
+        {
             function.symbols().for_each(|symbol| by_symbol.entry(symbol).or_default().push(index));
         }
-        let (spans, calls, uncalled, differing, warnings) = Default::default();
-        let own = vec![Cost::default(); functions.len()];
-        Self { functions, run, by_symbol, total: 0.0, own, spans, calls, uncalled, differing, warnings }
+        let (time, foreign, spans, calls, uncalled, differing, warnings) = Default::default();
+        let (own, spent) = (vec![Cost::default(); functions.len()], vec![Spent::default(); functions.len()]);
+        let programs =
+            functions.iter().flat_map(|it| &it.programs).map(|name| (plain(name), name.clone())).collect();
+        Self {
+            functions,
+            run,
+            by_symbol,
+            programs,
+            time,
+            own,
+            spent,
+            foreign,
+            spans,
+            calls,
+            uncalled,
+            differing,
+            warnings,
+        }
     }
 
     pub(super) fn function(&self, index: usize) -> &'r Function {
@@ -107,6 +136,70 @@ impl<'r> Costs<'r> {
 
     pub(super) fn named(&self, symbol: &str) -> &[usize] {
         self.by_symbol.get(symbol).map_or(&[], Vec::as_slice)
+    }
+
+    /// The run's program that a profiled file is, by its name.
+    pub(super) fn program(&self, file: &str) -> Option<&Text> {
+        let ends = [0].into_iter().chain(file.match_indices('/').map(|(slash, _)| slash + 1));
+        ends.map(|start| plain(&file[start..])).find_map(|name| self.programs.get(&name))
+    }
+
+    /// Whether a profiled file may have this function. Every program has a `main`.
+    pub(super) fn is_in(&self, program: Option<&Text>, index: usize) -> bool {
+        program.is_none_or(|name| self.function(index).programs.contains(name))
+    }
+
+    /// Adds a whole profile's total. `files` are those of the run's programs that it has time in, the busiest first.
+    pub(super) fn add_total(
+        &mut self,
+        unit: &str,
+        total: Amount,
+        files: &[&str],
+        path: &Path,
+    ) -> Result<(), FileError> {
+        if !self.time.unit.is_empty() && self.time.unit != unit {
+            return Err(FileError::new(
+                path,
+                format!("it counts {unit}, and the profiles before it count {}", self.time.unit),
+            ));
+        }
+        // A library's time is that of the program which called it.
+        let file = files
+            .iter()
+            .find(|file| !base_name(file).contains(".so"))
+            .or(files.first())
+            .copied()
+            .unwrap_or_default();
+        let name = self.program(file).cloned().unwrap_or_else(|| base_name(file).into());
+        match self.time.programs.iter_mut().find(|(known, _)| *known == name) {
+            Some((_, known)) => *known += total,
+            None => self.time.programs.push((name, total)),
+        }
+        self.time.total += total;
+        self.time.unit = unit.to_owned();
+        Ok(())
+    }
+
+    /// `callers` are the run's functions that led to it, each with its part.
+    pub(super) fn add_foreign(
+        &mut self,
+        name: &str,
+        file: &str,
+        own: Amount,
+        callers: impl IntoIterator<Item = (usize, f64)>,
+    ) {
+        let new = || {
+            (
+                Foreign { name: name.into(), library: base_name(file).into(), ..Foreign::default() },
+                BTreeMap::new(),
+            )
+        };
+        let (foreign, parts) = self.foreign.entry(name.to_owned()).or_insert_with(new);
+        foreign.own += own;
+        for (caller, part) in callers {
+            *parts.entry(caller).or_default() += part;
+            self.spent[caller].in_libraries += part;
+        }
     }
 
     /// What a call leads to, unless it is indirect. A unit's own function comes before another's of that name.
@@ -124,4 +217,9 @@ impl<'r> Costs<'r> {
             None => named.iter().copied().map(Callee::Ours).collect(),
         }
     }
+}
+
+/// cargo names a program's file after its package, and the crate with underscores.
+fn plain(program: &str) -> String {
+    program.replace('-', "_")
 }

@@ -1,12 +1,13 @@
 //! perf's samples as costs. A sample is only an address, so this reads the symbols of the programs that ran.
 //! The lines and inlined frames are the run's own, and a program needs no debug information.
 
+use crate::data::time::Amount;
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
 use super::costs::{Callee, Cost, Costs};
-use super::perf_records::{Position, Profile};
+use super::perf_records::{Position, Profile, Stack};
 use super::programs::{admit, compare, is_older};
 use crate::data::FileError;
 use crate::machine::{Item, Program};
@@ -19,7 +20,6 @@ const NOTABLE: f64 = 0.01;
 type Symbols = (Program, Vec<Option<usize>>);
 
 pub(super) fn add(mut profile: Profile, path: &Path, costs: &mut Costs) -> Result<(), FileError> {
-    costs.total = profile.stacks.values().sum();
     costs.warnings.append(&mut profile.warnings);
     let files = read_programs(&profile, path, costs)?;
     let locate = |position: &Position| {
@@ -32,8 +32,29 @@ pub(super) fn add(mut profile: Profile, path: &Path, costs: &mut Costs) -> Resul
             || Callee::Foreign(names.iter().min_by_key(|name| name.len()).cloned().unwrap_or_default());
         Some((functions[body].map_or_else(foreign, Callee::Ours), offset))
     };
-    for (stack, &weight) in &profile.stacks {
-        add_stack(stack.iter().map(locate), weight, costs);
+    for (stack, &amount) in &profile.stacks {
+        let frames: Vec<_> = stack.frames.iter().map(locate).collect();
+        let file =
+            stack.frames.first().copied().flatten().map_or("", |(file, _)| &profile.files[file as usize]);
+        let caller = frames.iter().flatten().find_map(|(it, _)| {
+            if let Callee::Ours(index) = it { Some((*index, amount.value)) } else { None }
+        });
+        match frames.first().and_then(Option::as_ref) {
+            _ if stack.is_in_kernel => costs.add_foreign("(kernel)", "", amount, caller),
+            Some(&(Callee::Ours(index), offset)) => {
+                costs.own[index] += Cost::measured(amount.value);
+                costs.spent[index].own.variance += amount.variance;
+                costs.spent[index].by_offset.push((offset, amount.value));
+            }
+            Some((Callee::Foreign(name), _)) => costs.add_foreign(name, file, amount, caller),
+            None => costs.add_foreign(
+                &format!("(no symbol in {})", if file.is_empty() { "any file" } else { base_name(file) }),
+                file,
+                amount,
+                caller,
+            ),
+        }
+        add_stack(frames.into_iter(), amount.value, costs);
     }
     Ok(())
 }
@@ -44,24 +65,27 @@ fn read_programs(
     costs: &mut Costs,
 ) -> Result<Vec<Option<Symbols>>, FileError> {
     let mut weights = vec![None; profile.files.len()];
-    for (stack, weight) in &profile.stacks {
+    let total: Amount = profile.stacks.values().copied().sum();
+    for (Stack { frames: stack, is_in_kernel }, weight) in &profile.stacks {
         for (depth, &(file, _)) in
             stack.iter().enumerate().filter_map(|(depth, at)| Some((depth, at.as_ref()?)))
         {
-            *weights[file as usize].get_or_insert(0.0) += if depth == 0 { *weight } else { 0.0 };
+            *weights[file as usize].get_or_insert(0.0) +=
+                if depth == 0 && !is_in_kernel { weight.value } else { 0.0 };
         }
     }
-    let (mut files, mut likenesses, mut unread) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut files, mut likenesses, mut unread, mut ours) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     for (name, weight) in profile.files.iter().zip(weights) {
         let is_file = name.starts_with('/') && !name.starts_with("//");
         let program = weight.filter(|_| is_file).map(|_| find(name, profile.build_ids.get(name), path));
-        let share = weight.unwrap_or(0.0) / costs.total;
+        let share = weight.unwrap_or(0.0) / total.value;
         files.push(match program {
             Some(Ok(program)) => {
-                let (mut functions, likeness) = compare(&program, costs);
+                let (mut functions, likeness) = compare(&program, name, costs);
                 if !likeness.is_ours() {
                     functions.fill(None);
                 }
+                ours.extend(likeness.is_ours().then_some((&**name, share)));
                 likenesses.push((&**name, likeness));
                 Some((program, functions))
             }
@@ -73,6 +97,8 @@ fn read_programs(
         });
     }
     admit(path, &likenesses, &unread, costs)?;
+    ours.sort_by(|a, b| b.1.total_cmp(&a.1));
+    costs.add_total(&profile.unit, total, &Vec::from_iter(ours.iter().map(|it| it.0)), path)?;
     Ok(files)
 }
 
@@ -104,11 +130,10 @@ fn find(name: &str, build_id: Option<&Vec<u8>>, profile: &Path) -> Result<Progra
 /// `frames` are the function and the offset of the sampled instruction, and then of each call above it.
 fn add_stack(mut frames: impl Iterator<Item = Option<(Callee, u32)>>, weight: f64, costs: &mut Costs) {
     let leaf = frames.next().flatten();
-    if let Some((Callee::Ours(index), offset)) = leaf {
-        costs.own[index] += Cost::measured(weight);
-        if let Some(span) = costs.function(index).body.span_at(offset) {
-            costs.spans.add((index, span), Cost::measured(weight));
-        }
+    if let Some((Callee::Ours(index), offset)) = leaf
+        && let Some(span) = costs.function(index).body.span_at(offset)
+    {
+        costs.spans.add((index, span), Cost::measured(weight));
     }
     let mut below = leaf.map(|(callee, _)| callee);
     // Under recursion a call is on the stack many times.

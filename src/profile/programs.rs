@@ -20,10 +20,16 @@ pub(super) struct Likeness {
 }
 
 /// The run's function for each body of `program`.
-pub(super) fn compare(program: &Program, costs: &Costs) -> (Vec<Option<usize>>, Likeness) {
-    let mut likeness = Likeness::default();
+pub(super) fn compare(program: &Program, file: &str, costs: &Costs) -> (Vec<Option<usize>>, Likeness) {
+    let (mut likeness, known) = (Likeness::default(), costs.program(file));
     let functions = program.bodies.iter().map(|body| {
-        let named = || body.names.iter().flat_map(|name| costs.named(name)).copied();
+        let named = || {
+            body.names
+                .iter()
+                .flat_map(|name| costs.named(name))
+                .copied()
+                .filter(|&index| costs.is_in(known, index))
+        };
         // Static functions of several units may share a name, and even a size.
         let is_of_source = |&index: &usize| {
             body.source

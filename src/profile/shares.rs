@@ -2,11 +2,14 @@
 
 use super::costs::{Cost, Costs};
 use crate::data::function::{Body, Span};
-use crate::data::{Place, Share, Site, Strings};
+use crate::data::{Batch, Place, Share, Site};
 use crate::machine::{Item, Lookup, Name, is_at};
+use std::collections::BTreeSet;
 
 /// A share counts as measured while no more than this part of it is estimated.
 const TOLERANCE: f64 = 0.05;
+/// So many bytes of scalar code may lie within a vectorised block.
+const LONGEST_GAP: u64 = 24;
 
 pub(super) struct Shares<'s> {
     pub(super) code: &'s Lookup,
@@ -19,11 +22,12 @@ impl Shares<'_> {
         let (costs, function) = (self.costs, &self.code.functions[index]);
         let copies = if function.body.is_merged { costs.named(&function.symbol) } else { &[index] };
         let cost = copies.iter().map(|&copy| costs.own[copy]).sum();
-        (!costs.differing.contains(&index)).then(|| share(cost, costs.total))
+        (!costs.differing.contains(&index)).then(|| share(cost, costs.time.total.value))
     }
 
     /// None where the code that stands for the site is not known.
-    pub(super) fn of_site(&self, site: &Site, strings: &Strings) -> Option<Share> {
+    pub(super) fn of_site(&self, site: &Site, run: &Batch) -> Option<Share> {
+        let strings = &run.strings;
         let (code, function, at) = (self.code, Name::of_function(site, strings), strings.place(site.key.at));
         if !self.costs.differing.is_empty()
             && code.bodies(function).any(|index| self.costs.differing.contains(&index))
@@ -33,14 +37,16 @@ impl Shares<'_> {
         let cost = match site.key.is_call() {
             _ if site.is_gone() => None,
             true => self.of_call(function, Name::of_callee(site, strings), at, site.is_accepted),
-            false => self.of_loop(function, at),
+            false if run[site.kind()].topic().starts_with("slp") => self.of_vectors(function, at),
+            false if run[site.kind()].topic() == "bounds-check" => self.of_line(function, at),
+            false => self.of_loop(function, at, site.reach.last),
         };
         // A function that is there, without code for the site, spends no time on it.
         let is_known = || {
             site.in_code == Some(false)
                 || code.bodies(function).any(|index| code.functions[index].has_lines())
         };
-        cost.or_else(|| is_known().then(Cost::default)).map(|cost| share(cost, self.costs.total))
+        cost.or_else(|| is_known().then(Cost::default)).map(|cost| share(cost, self.costs.time.total.value))
     }
 
     fn of_call(&self, function: Name, callee: Name, at: Place<&str>, is_inlined: bool) -> Option<Cost> {
@@ -71,21 +77,57 @@ impl Shares<'_> {
         }
     }
 
-    fn of_loop(&self, function: Name, at: Place<&str>) -> Option<Cost> {
+    /// With what is left of its body outside it, up to the line `last`: its first iterations, or its remainder.
+    fn of_loop(&self, function: Name, at: Place<&str>, last: u32) -> Option<Cost> {
         let loops: Vec<_> = self.code.loops_at(function, at).into_iter().map(|(item, _)| item).collect();
-        self.within(&loops, |body, span, each| body.nest(span.in_loop).any(|index| index == each)).or_else(
-            || {
-                // It is not a loop in the code, so its first line is all that is known of it.
-                let functions: Vec<_> =
-                    self.code.code_at(function, at).map(|(index, _)| (index, 0)).collect();
-                let is_on_line = |place: Place<&str>| is_at(place, Place { column: 0, ..at });
-                let cost = self.within(&functions, |body, span, _| {
-                    is_on_line(body.place_of(span))
-                        || body.frames(span.within).any(|(_, frame)| is_on_line(frame.at.borrowed()))
-                });
-                cost.map(|cost| Cost::estimate(cost.all))
-            },
-        )
+        let is_in_body = |place: Place<&str>| {
+            place.line > at.line
+                && place.line <= last
+                && is_at(place, Place { line: place.line, column: 0, ..at })
+        };
+        let holds = |body: &Body, span: &Span, each: u32| {
+            let mut places =
+                body.frames(span.within).map(|(_, frame)| frame.at.borrowed()).chain([body.place_of(span)]);
+            body.nest(span.in_loop).any(|index| index == each)
+                || span.in_loop == body.loops[each as usize].within && places.any(is_in_body)
+        };
+        self.within(&loops, holds).or_else(|| self.of_line(function, at))
+    }
+
+    /// For a site of which only its line is known.
+    fn of_line(&self, function: Name, at: Place<&str>) -> Option<Cost> {
+        let functions: Vec<_> = self.code.code_at(function, at).map(|(index, _)| (index, 0)).collect();
+        self.within(&functions, |body, span, _| is_on_line(body, span, at))
+            .map(|cost| Cost::estimate(cost.all))
+    }
+
+    /// A block that was vectorised has its store on the site's line, and its other vector instructions close by.
+    fn of_vectors(&self, function: Name, at: Place<&str>) -> Option<Cost> {
+        let (mut cost, loops) = (None::<Cost>, self.code.loops_at(function, at));
+        for index in BTreeSet::from_iter(self.code.code_at(function, at).map(|(index, _)| index)) {
+            let (whole, body) = (&self.code.functions[index], &self.code.functions[index].body);
+            // A loop that starts on that line comes after it.
+            let is_own = |span: &Span| {
+                is_on_line(body, span, at)
+                    && loops
+                        .iter()
+                        .all(|&((host, entry), _)| host != index || span.in_loop != Some(entry as u32))
+            };
+            let parts: Vec<_> = (0..body.spans.len())
+                .filter(|&span| body.spans[span].has_vectors || is_own(&body.spans[span]))
+                .collect();
+            let is_next = |&a: &usize, &b: &usize| {
+                let gap = u64::from(body.spans[b].offset.saturating_sub(body.spans[a].offset))
+                    .saturating_sub(whole.span_bytes(a));
+                body.spans[a].in_loop == body.spans[b].in_loop && gap <= LONGEST_GAP
+            };
+            let blocks =
+                parts.chunk_by(is_next).filter(|block| block.iter().any(|&span| is_own(&body.spans[span])));
+            blocks
+                .flatten()
+                .for_each(|&span| *cost.get_or_insert_default() += self.costs.spans.get((index, span)));
+        }
+        cost.map(|cost| Cost::estimate(cost.all))
     }
 
     /// The cost of the spans that `holds` finds in one of `items`, and of the calls that they make.
@@ -116,4 +158,10 @@ fn share(cost: Cost, total: f64) -> Share {
         part: part.min(1.0) as f32,
         is_estimate: cost.estimated > TOLERANCE * cost.all || part > 1.0 + TOLERANCE,
     }
+}
+
+fn is_on_line(body: &Body, span: &Span, at: Place<&str>) -> bool {
+    let mut places =
+        body.frames(span.within).map(|(_, frame)| frame.at.borrowed()).chain([body.place_of(span)]);
+    places.any(|place| is_at(place, Place { column: 0, ..at }))
 }

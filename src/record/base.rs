@@ -111,6 +111,14 @@ impl Base {
             faults.extend(fault(entry, from, build, ledger));
             ledger.add_entry(entry, from);
         }
+        for link in self
+            .ledgers
+            .iter()
+            .flat_map(|from| &from.links)
+            .filter(|link| build.root.join(path(&link.output)).exists())
+        {
+            ledger.links.entry(link.output.clone()).or_insert_with(|| link.clone());
+        }
         let mut said = FxHashSet::default();
         faults.iter().filter(|fault| said.insert(*fault)).for_each(|fault| notes.damage(fault));
         if kept.iter().any(|(origin, _)| origin.family == Family::REGISTRY) {

@@ -49,7 +49,12 @@ impl UnitCommand {
             Some(job.options.iter().map(|option| arguments::bytes(option).display().to_string()).collect());
         let directory = Some(root.display().to_string());
         let facts = Facts {
-            unit: Unit { name: job.unit_name(root), link_time: job.is_link_time, directory },
+            unit: Unit {
+                name: job.unit_name(root),
+                link_time: job.is_link_time,
+                directory,
+                programs: Vec::new(),
+            },
             origin: Origin { version, options, ..Origin::new(job.family(), &job.compiler) },
             compiler: job.compiler.clone(),
             invocation: job.invocation.clone(),

@@ -100,7 +100,7 @@ impl Harvest {
             (_, Err(error)) => Some(error.to_string()),
             (State::Recorded, Ok(records)) => {
                 let input =
-                    |found| if let Found::Records(input) = found { Some(of_job(input)) } else { None };
+                    |found| if let Found::Records(input) = found { Some(of_job(*input)) } else { None };
                 let records: Vec<_> = records.into_iter().flatten().filter_map(input).collect();
                 let has_records = usize::from(records.iter().any(|input| input.size > 0));
                 if job.is_link() {

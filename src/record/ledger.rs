@@ -1,6 +1,8 @@
 //! What a recorded build compiled, and from which files. It is what `--base` needs, and it holds no argument of a
 //! compiler and no variable, so a run can be published with it.
 
+use super::sighting::Link;
+use indexmap::IndexMap;
 use std::hash::Hasher;
 use std::path::{Path, PathBuf};
 
@@ -31,6 +33,8 @@ pub(crate) struct Ledger {
     /// Each file that a compiler read, with the hash of what it held then.
     pub(super) files: Vec<(String, String)>,
     pub(super) entries: Vec<Entry>,
+    #[serde(default)]
+    pub(super) links: Vec<Link>,
 }
 
 /// One job. Its paths are relative to the root.
@@ -68,7 +72,15 @@ pub(super) struct LedgerBuilder<'b> {
     hashes: FxHashMap<String, Option<String>>,
     /// By folder.
     makefiles: FxHashMap<String, Vec<String>>,
+    /// The last of each output.
+    pub(super) links: IndexMap<String, Link>,
     pub(super) entries: Vec<Entry>,
+}
+
+impl Entry {
+    pub(super) fn made_file(&self) -> &str {
+        self.library.as_ref().map_or(&self.product, |library| &library.file)
+    }
 }
 
 impl Ledger {
@@ -83,8 +95,8 @@ impl<'b> LedgerBuilder<'b> {
         let inputs: IndexSet<_> = jobs.iter().flat_map(|job| &job.inputs).collect();
         let hashed = |file: &&String| (in_root(root, &path(file)), fingerprint::of_file(&path(file)));
         let hashes: Vec<_> = Vec::from_iter(inputs).par_iter().map(hashed).collect();
-        let (files, makefiles, entries) = Default::default();
-        Self { root, files, hashes: hashes.into_iter().collect(), makefiles, entries }
+        let (files, makefiles, links, entries) = Default::default();
+        Self { root, files, hashes: hashes.into_iter().collect(), makefiles, links, entries }
     }
 
     /// `recording` has the fields that all jobs of the recording share.
@@ -138,7 +150,13 @@ impl<'b> LedgerBuilder<'b> {
         let shared = start.ancestors().position(|above| self.root.starts_with(above)).unwrap_or(0);
         let below = start.ancestors().nth(shared).and_then(|above| self.root.strip_prefix(above).ok());
         let root = std::iter::repeat_n(Path::new(".."), shared).chain(below).collect::<PathBuf>();
-        Ledger { commands, root: word(root), files: self.files.into_iter().collect(), entries: self.entries }
+        Ledger {
+            commands,
+            root: word(root),
+            files: self.files.into_iter().collect(),
+            entries: self.entries,
+            links: self.links.into_values().collect(),
+        }
     }
 }
 

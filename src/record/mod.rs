@@ -15,6 +15,7 @@ mod home;
 mod ledger;
 mod lines;
 mod private;
+mod programs;
 mod request;
 mod root;
 mod seal;

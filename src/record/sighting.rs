@@ -1,6 +1,8 @@
 //! What the shims see of a build beside its jobs.
 
+use crate::compilers::calls::arguments::{in_root, path, values};
 use serde::{Deserialize, Serialize};
+use std::path::Path;
 
 use crate::compilers::calls::arguments::{has, resolved, value_of, without, word};
 use crate::compilers::calls::job::ListedLibrary;
@@ -12,7 +14,7 @@ pub(super) enum Sighting {
     Libraries(Vec<ListedLibrary>),
 }
 
-/// A call of the linker, with absolute paths.
+/// A call of the linker. Its paths are absolute, and in a ledger relative to the root.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Link {
     pub(super) output: String,
@@ -21,14 +23,31 @@ pub(super) struct Link {
 }
 
 impl Link {
+    pub(super) fn in_root(&self, root: &Path) -> Self {
+        let spell = |file: &String| in_root(root, &path(file));
+        Self { output: spell(&self.output), inputs: self.inputs.iter().map(spell).collect() }
+    }
+
     /// `words` are the arguments of a driver or a linker that runs here.
     pub(super) fn of(words: &[String]) -> Option<Self> {
-        if has(words, &["-c", "-S", "-E", "-###"]) && !has(words, &["-plugin"]) {
+        if has(words, &["-c", "-S", "-E", "-###"]) && !has(words, &["-plugin", "--eh-frame-hdr"]) {
             return None;
         }
         let here = word(std::env::current_dir().ok()?);
         let mut inputs = without(words, &["-o"], &["-"]);
         inputs.retain(|file| file.ends_with(".o") || file.ends_with(".a"));
+        let folders = values(words, "-L");
+        for name in values(words, "-l") {
+            let names = name.strip_prefix(':').map_or_else(
+                || vec![format!("lib{name}.so"), format!("lib{name}.a")],
+                |file| vec![file.to_owned()],
+            );
+            let mut files =
+                folders.iter().flat_map(|folder| names.iter().map(move |name| format!("{folder}/{name}")));
+            inputs.extend(
+                files.find(|file| resolved(&here, file).is_file()).filter(|file| file.ends_with(".a")),
+            );
+        }
         let output = word(resolved(&here, value_of(words, "-o").unwrap_or("a.out")));
         Some(Self { output, inputs: inputs.iter().map(|file| word(resolved(&here, file))).collect() })
     }

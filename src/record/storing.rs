@@ -1,5 +1,8 @@
 //! Storing a recording as a run. If that fails, the records of a finished build are kept, never thrown away.
 
+use super::programs::Programs;
+use rustc_hash::FxHashMap;
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -90,6 +93,9 @@ impl Recording {
         let mut ledger = LedgerBuilder::new(&root, &self.jobs);
         jobs.iter().for_each(|(job, command)| ledger.add_job(job, command, &recording));
         let (links, crates) = self.sightings();
+        ledger
+            .links
+            .extend(links.iter().map(|link| link.in_root(&root)).map(|link| (link.output.clone(), link)));
         let mut dumped = FxHashSet::default();
         for dump in dumps.iter().filter(|_| base.as_ref().is_some_and(Base::has_dumps)) {
             dumped.extend(dump.read(&Wanted::default())?.units.iter().map(|(_, unit)| unit.name.clone()));
@@ -114,7 +120,13 @@ impl Recording {
 
         let (mut writer, damaged) = (Writer::create(target.path)?, Mutex::new(Vec::new()));
         writer.add(notes.into())?;
-        writer.read_through(intake, progress, |run| {
+        let programs = Programs::new(&Vec::from_iter(ledger.links.values().cloned()), &ledger.entries, &root);
+        let linked = Mutex::new(FxHashMap::<_, BTreeSet<_>>::default());
+        writer.read_through(intake, progress, |mut run| {
+            programs
+                .mark(&mut run)
+                .into_iter()
+                .for_each(|(unit, names)| linked.lock().entry(unit).or_default().extend(names));
             damaged.lock().extend(run.warnings.incomplete.then(|| run.units.clone()));
             self.tidy(run)
         })?;
@@ -131,6 +143,16 @@ impl Recording {
                 .for_each(|entry| entry.missed = Some(cause.to_owned()));
         }
         let mut draft = writer.flush()?;
+        let linked = linked.into_inner();
+        draft.catalog.set_programs(|origin, unit| {
+            let unit = (origin.clone(), unit.clone());
+            linked
+                .get(&unit)
+                .cloned()
+                .unwrap_or_else(|| programs.given(&unit).into_iter().collect())
+                .into_iter()
+                .collect()
+        });
         draft.sources.extend(commands.iter().filter_map(UnitCommand::source_file));
         draft.attach(Attachment::Sources, &Fingerprints::take(&root, &draft.sources).into_lines())?;
         let (commands, mut saved) = (to_lines(&commands), None);
@@ -333,7 +355,7 @@ fn find_fresh_crates(crates: Option<&[ListedLibrary]>, entries: &[Entry], notes:
     let users =
         libraries().filter(|(it, is_optimised)| *is_optimised && it.is_by_build_tool && crates.is_none());
     let used = users.flat_map(|(library, _)| &library.uses).filter(|key| !known.contains(key));
-    let fresh: std::collections::BTreeSet<_> =
+    let fresh: BTreeSet<_> =
         listed.chain(used.map(|key| key.rsplit_once('-').map_or(&**key, |(name, _)| name))).collect();
     if !fresh.is_empty() {
         let more = if fresh.len() > NAMED_CRATES { ", and more" } else { "" };

@@ -1,5 +1,8 @@
 //! The functions of the machine code, with their measures and the calls that they still make.
 
+use crate::data::measure::{
+    BOUNDS_CHECKS, Basis, DATA_BYTES, INDIRECT_CALLS, INDIRECT_JUMPS, INSTRUCTIONS, Measure, STACK,
+};
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
@@ -7,25 +10,34 @@ use serde::Serialize;
 
 use super::page::{Cell, Page, Sheet};
 use super::{Output, csv, json, phrases};
-use crate::model::{Function, Listing, measure};
+use crate::model::{Function, Listing};
 use crate::names::symbol;
 
 impl Output for Listing<Function> {
     fn page(&self) -> Page {
-        let mut sheet =
-            Sheet::new(["function", "time", "bytes", "stack", "calls", "inlined", "bounds checks", "place"]);
-        let unless_zero = |count: usize| Cell::number((count > 0).then(|| phrases::grouped(count)));
-        for Function { code, .. } in &self.entries {
-            sheet.push([
+        let counts = [BOUNDS_CHECKS, "spills", INDIRECT_JUMPS, INDIRECT_CALLS];
+        let first = ["time", "bytes", "instructions", "stack", "calls", "inlined"];
+        let subject = if is_data(self) { "data" } else { "function" };
+        let titles = [subject].into_iter().chain(first).chain(counts).chain(["place"]);
+        let mut sheet = Sheet::new(titles.map(|title| title.replace('-', " ")));
+        let unless_zero = |count: u64| Cell::number((count > 0).then(|| phrases::grouped(count)));
+        for Function { code, unit } in &self.entries {
+            let start = [
                 Cell::code(symbol::short(&code.symbol)),
-                Cell::number(code.share.map(phrases::share)),
+                Cell::number(code.share.filter(|_| code.is_code()).map(phrases::share)),
                 Cell::number(Some(phrases::grouped(code.bytes))),
-                Cell::number(code.stack.map(phrases::grouped)),
-                unless_zero(code.body.calls.len()),
-                unless_zero(code.body.inlined.len()),
-                unless_zero(code.bounds_checks().count()),
-                Cell::code(phrases::line(&code.at)),
-            ]);
+                Cell::number(code.measure(INSTRUCTIONS).map(phrases::grouped)),
+                Cell::number(code.measure(STACK).map(phrases::grouped)),
+                unless_zero(code.body.calls.len() as u64),
+                unless_zero(code.body.inlined.len() as u64),
+            ];
+            let place = Cell::code(if code.is_code() { phrases::line(&code.at) } else { unit.name.clone() });
+            sheet.push(
+                start
+                    .into_iter()
+                    .chain(counts.map(|name| unless_zero(code.measure(name).unwrap_or(0))))
+                    .chain([place]),
+            );
         }
         let mut page = Page::or_else(sheet.without_empty_columns(), "no function matches");
         page.text(phrases::omissions(self, "function"));
@@ -49,12 +61,24 @@ impl Output for Listing<Function> {
         }
         let rows = self.entries.iter().map(|function @ Function { code, .. }| Flat {
             function,
-            measures: measure::of_function(code).collect(),
+            measures: function.measures(),
             calls: code.body.calls.len(),
             inlined: code.body.inlined.len(),
         });
-        let names =
-            ["unit", "function", "file", "line"].into_iter().chain(measure::of_code().map(|it| it.name));
-        csv::fields(names.chain(["calls", "inlined", "share"]), rows)
+        if is_data(self) {
+            return csv::fields(["unit", "symbol", DATA_BYTES, "programs", "fate"], rows);
+        }
+        let mut measures: Vec<_> = Measure::all_of(Basis::Code).map(|it| it.name).collect();
+        // Programs may read the columns of earlier releases by their positions.
+        let later = measures.split_off(3);
+        let names = ["unit", "function", "file", "line"]
+            .into_iter()
+            .chain(measures)
+            .chain(["calls", "inlined", "share"]);
+        csv::fields(names.chain(later).chain(["programs", "fate"]), rows)
     }
+}
+
+fn is_data(listing: &Listing<Function>) -> bool {
+    listing.entries.first().is_some_and(|first| first.code.basis == Basis::Data)
 }

@@ -24,12 +24,12 @@ pub(super) fn write_comment(mut page: Page, out: &mut dyn Write) -> io::Result<(
         }
         let length = |block: &Block| match block {
             Block::Sheet(sheet) => sheet.rows.len(),
-            Block::Text(lines) => lines.len(),
+            Block::Text(lines) | Block::Code(lines) => lines.len(),
             Block::Heading(_) => 1,
         };
         match page.blocks.iter_mut().max_by_key(|block| length(block)).filter(|block| length(block) > 1) {
             Some(Block::Sheet(sheet)) => sheet.rows.truncate(sheet.rows.len() * 3 / 4),
-            Some(Block::Text(lines)) => lines.truncate(lines.len() * 3 / 4),
+            Some(Block::Text(lines) | Block::Code(lines)) => lines.truncate(lines.len() * 3 / 4),
             _ => page.blocks.truncate(page.blocks.len() * 3 / 4),
         }
         is_cut = true;
@@ -45,6 +45,16 @@ pub(super) fn write(page: &Page, out: &mut dyn Write) -> io::Result<()> {
             Block::Heading(text) => writeln!(out, "### {}", escaped(text))?,
             Block::Text(lines) => {
                 writeln!(out, "{}", lines.iter().map(|text| line(text)).collect::<Vec<_>>().join("\\\n"))?
+            }
+            Block::Code(lines) => {
+                // No line may close the fence.
+                let ticks = lines.iter().flat_map(|line| line.split(|c| c != '`')).map(str::len).max();
+                let fence = "`".repeat(ticks.unwrap_or(0).max(2) + 1);
+                writeln!(
+                    out,
+                    "{fence}diff\n{}\n{fence}",
+                    Vec::from_iter(lines.iter().map(|it| printable(it))).join("\n")
+                )?
             }
             Block::Sheet(sheet) => table(sheet, out)?,
         }

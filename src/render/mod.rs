@@ -3,6 +3,7 @@
 //! Names and messages come from the user's files, so every writer keeps them plain text.
 
 mod annotations;
+pub(crate) mod assembly;
 pub(crate) mod bisect;
 pub(crate) mod check;
 pub(crate) mod columns;

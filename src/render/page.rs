@@ -13,6 +13,8 @@ pub(super) enum Block {
     Sheet(Sheet),
     /// Lines that belong together.
     Text(Vec<String>),
+    /// Lines whose spaces matter. In a diff, those that changed start with `-` or `+`.
+    Code(Vec<String>),
 }
 
 #[derive(Debug)]
@@ -58,6 +60,10 @@ impl Page {
     /// Adds a table, unless it has no rows.
     pub(super) fn sheet(&mut self, sheet: Sheet) {
         self.blocks.extend((!sheet.rows.is_empty()).then_some(Block::Sheet(sheet)));
+    }
+
+    pub(super) fn code(&mut self, lines: Vec<String>) {
+        self.blocks.extend((!lines.is_empty()).then_some(Block::Code(lines)));
     }
 
     /// Adds a paragraph, unless it has no lines.

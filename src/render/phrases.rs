@@ -16,6 +16,22 @@ pub(super) fn grouped(number: impl Display) -> String {
     groups.join(",")
 }
 
+/// With its sign, unless it is 0.
+pub(super) fn signed(number: i128) -> String {
+    format!("{}{}", ["-", "", "+"][(number.signum() + 1) as usize], grouped(number.unsigned_abs()))
+}
+
+/// At most `width` characters, with dots for those that are cut from the middle.
+pub(super) fn fitted(text: &str, width: usize) -> String {
+    let all: Vec<_> = text.chars().collect();
+    let (head, tail) = (width / 3, width - width / 3 - 3);
+    if all.len() <= width {
+        text.to_owned()
+    } else {
+        all[..head].iter().chain(&['.'; 3]).chain(&all[all.len() - tail..]).collect()
+    }
+}
+
 /// `1 site`, `2 sites`.
 pub(crate) fn counted(number: impl Display, noun: &str) -> String {
     let number = grouped(number);
@@ -130,6 +146,7 @@ pub(super) fn hidden(hidden: Hidden, more: impl IntoIterator<Item = String>) -> 
         (hidden.frames, "framing remark", ""),
         (hidden.system, "remark", " in system headers"),
         (hidden.system_sites, "site", " in system headers"),
+        (hidden.unlinked, "symbol", " that the linker dropped or merged"),
         (hidden.gone, "rejected site", " that the machine code lacks"),
     ];
     let parts =

@@ -21,7 +21,9 @@ pub(super) fn write(page: &Page, out: &mut dyn Write) -> io::Result<()> {
         follows_heading = matches!(block, Block::Heading(_));
         match block {
             Block::Heading(text) => writeln!(out, "{}", printable(text))?,
-            Block::Text(lines) => lines.iter().try_for_each(|line| writeln!(out, "{}", printable(line)))?,
+            Block::Text(lines) | Block::Code(lines) => {
+                lines.iter().try_for_each(|line| writeln!(out, "{}", printable(line)))?
+            }
             Block::Sheet(sheet) => {
                 table(sheet).lines().try_for_each(|line| writeln!(out, "{}", line.trim_end()))?
             }

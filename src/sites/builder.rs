@@ -2,7 +2,9 @@
 
 use super::attempts::{self, Histories};
 use super::links::Links;
+use super::noted_measures;
 use super::verdict::{self, OpenSite};
+use super::without_remarks::Remarked;
 use super::{code, identity};
 use crate::CountError;
 use crate::data::Batch;
@@ -27,6 +29,7 @@ pub(crate) struct SiteBuilder {
     arrived: Batch,
     links: Links,
     linked: Lookup,
+    remarked: Remarked,
 }
 
 impl SiteBuilder {
@@ -58,12 +61,13 @@ impl SiteBuilder {
             self.linked = Lookup::new(self.links.run.functions.clone());
         }
         let mut run = std::mem::take(&mut self.pending);
+        noted_measures::add(&mut run);
         if self.depth > Depth::Nothing {
             let mut histories = attempts::histories(&run, true);
             self.links.continue_histories(&mut run, &mut histories);
             let sites = open(&mut run, histories, self.depth);
             self.links.learn_reasons(&run, &sites);
-            let sites = code::judge(&mut run, sites, &self.linked);
+            let sites = code::judge(&mut run, sites, &self.linked, &mut self.remarked);
             close(&mut run, sites, self.depth);
         }
         Ok(run)
@@ -71,11 +75,12 @@ impl SiteBuilder {
 
     /// The link-time units, with the sites that no compiled unit has. Call it after the last `take`.
     pub(crate) fn finish(mut self) -> Batch {
+        noted_measures::add(&mut self.links.run);
         if self.depth > Depth::Nothing {
             let own = self.links.own_histories();
             let mut sites = open(&mut self.links.run, own, self.depth);
             self.links.lend_reasons(&mut sites);
-            let sites = code::judge(&mut self.links.run, sites, &self.linked);
+            let sites = code::judge(&mut self.links.run, sites, &self.linked, &mut self.remarked);
             close(&mut self.links.run, sites, self.depth);
         }
         self.links.run

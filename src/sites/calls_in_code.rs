@@ -1,25 +1,88 @@
 //! What became of a call, as the machine code shows it.
 
+use super::verdict::{self, OpenSite};
+use crate::data::{Batch, Sym, Verdict};
 use crate::data::{Place, Site, Strings};
 use crate::machine::{Item, Lookup, Name, is_at};
 use crate::names::symbol;
+use crate::{Category, Outcome};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 enum Fate {
     Called,
     /// Called by this symbol, which a header gave the callee.
     Renamed(String),
+    /// The compiler merged the callee into this function, which has the same code.
+    Merged(String),
     Inlined(String),
     Gone,
     Unknown(&'static str),
 }
 
-pub(super) fn judge(site: &mut Site, strings: &mut Strings, code: &Lookup) {
-    let (function, callee) = (Name::of_function(site, strings), Name::of_callee(site, strings));
-    let call = Call { code, function, callee, at: strings.place(site.key.at) };
-    if site.is_accepted {
-        return site.verdict.in_code = call.remains();
+/// The callees that remarks name at each line and column.
+type Callees = FxHashMap<(u32, u32), SmallVec<[Sym; 2]>>;
+
+pub(super) fn judge(sites: &mut [OpenSite], run: &mut Batch, code: &Lookup) {
+    let mut callees = Callees::default();
+    for key in sites.iter().map(|open| open.site.key) {
+        callees.entry((key.at.line, key.at.column)).or_default().push(key.callee);
     }
-    let (in_code, evidence) = match call.fate() {
+    for open in sites {
+        if open.site.is_accepted {
+            judge_accepted(open, run, code);
+        } else {
+            let has_body = run[open.site.kind()].category != Category::NoDefinition;
+            let rivals = has_body.then(|| &*callees[&(open.site.key.at.line, open.site.key.at.column)]);
+            judge_rejected(&mut open.site, &mut run.strings, code, rivals);
+        }
+    }
+}
+
+/// The calls of one macro share a place, and so a site. It is accepted only if none of them stands.
+fn judge_accepted(open: &mut OpenSite, run: &mut Batch, code: &Lookup) {
+    let call = Call::of(&open.site, &run.strings, code);
+    let in_code = call.remains();
+    let is_own = |&item: &Item| {
+        let made = code.call(item);
+
+        made.within.is_none()
+            && made.at.column == call.at.column
+            && code.is_body_of(call.function, item.0)
+            && made.callee.as_deref().is_some_and(|symbol| code.is(call.callee, symbol))
+    };
+    let was_rejected = open.history.iter().any(|(row, _)| run[row.kind].outcome == Outcome::Rejected);
+    let stands = was_rejected && (code.calls_at(call.at).any(|item| is_own(&item)) || call.calls_a_part());
+    open.site.verdict.in_code = in_code;
+    if stands {
+        let rejections: Vec<_> = open
+            .history
+            .iter()
+            .filter(|(row, _)| run[row.kind].outcome == Outcome::Rejected)
+            .copied()
+            .collect();
+        let (old, new) = (&open.site, verdict::site(run, open.site.history_key(), rejections).site);
+        let evidence = run.strings.intern("A call at this place, or a part of its callee, was inlined, and the machine code still calls the rest");
+        open.site = Site {
+            verdict: Verdict { key: old.key, in_code: Some(true), ..new.verdict },
+            names: old.names,
+            evidence,
+            ..new
+        };
+    }
+}
+
+/// `rivals` are the callees of all sites at this place, if the callee had a body that could be merged.
+fn judge_rejected(site: &mut Site, strings: &mut Strings, code: &Lookup, rivals: Option<&[Sym]>) {
+    let call = Call::of(site, strings, code);
+    let fate = match call.fate() {
+        fate @ Fate::Gone => rivals.and_then(|rivals| call.merged(rivals, strings)).unwrap_or(fate),
+        fate => fate,
+    };
+    let (in_code, evidence) = match fate {
+        Fate::Merged(symbol) => {
+            (Some(true), format!("The callee was merged into {symbol}, which has the same code"))
+        }
         Fate::Called => (Some(true), String::new()),
         Fate::Renamed(symbol) => {
             let evidence = format!("A header gives {} this other name", &strings[site.key.callee]);
@@ -50,7 +113,47 @@ struct Call<'c> {
     at: Place<&'c str>,
 }
 
-impl Call<'_> {
+impl<'c> Call<'c> {
+    fn of(site: &Site, strings: &'c Strings, code: &'c Lookup) -> Self {
+        let (function, callee) = (Name::of_function(site, strings), Name::of_callee(site, strings));
+        Self { code, function, callee, at: strings.place(site.key.at) }
+    }
+
+    /// Whether only the callee's first test was inlined here, which leads to a call of the rest.
+    fn calls_a_part(&self) -> bool {
+        let code = self.code;
+        let mut frames =
+            code.bodies(self.function).flat_map(|body| code.frames_in(body, self.callee, self.at));
+        frames.any(|(body, frame)| {
+            let mut made =
+                code.functions[body].body.calls.iter().filter(|call| call.within == Some(frame as u32));
+            made.any(|call| {
+                call.callee
+                    .as_deref()
+                    .is_some_and(|symbol| symbol.contains(".part.") && code.is(self.callee, symbol))
+            })
+        })
+    }
+
+    /// A callee that was merged leaves no symbol, and its calls go to a function that no remark there names.
+    fn merged(&self, rivals: &[Sym], strings: &Strings) -> Option<Fate> {
+        let code = self.code;
+        let here = code.calls_at(self.at).filter(|&call| {
+            code.call(call).at.column == self.at.column && code.is_call_in(self.function, call)
+        });
+        let is_stranger = |symbol: &&str| {
+            let bare = symbol::bare(symbol);
+            let is_rival =
+                |&rival: &Sym| code.is(Name::new(&strings[rival], &symbol::bare(&strings[rival])), symbol);
+            code.bodies(Name::new(symbol, &bare)).next().is_some() && !rivals.iter().any(is_rival)
+        };
+        let mut callees = here.filter_map(|call| code.call(call).callee.as_deref());
+        let is_gone = code.bodies(self.callee).next().is_none();
+        callees
+            .find(|symbol| is_gone && is_stranger(symbol))
+            .map(|symbol| Fate::Merged(symbol::short(symbol)))
+    }
+
     /// Whether a call that was inlined is made all the same: in another copy, or behind a guess at its target.
     fn remains(&self) -> Option<bool> {
         let code = self.code;

@@ -77,6 +77,14 @@ impl Likeness {
         hash::of_all([self.subjects[site.kind().index()], self.file(run, site), function, callee])
     }
 
+    /// With neither the file nor the function, and with the last word of the callee.
+    pub(super) fn of_callee(&self, run: &Batch, site: &Site) -> u64 {
+        hash::of_all([
+            self.subjects[site.kind().index()],
+            hash::of_text(symbol::last_word(&run.strings[site.names[1]])),
+        ])
+    }
+
     pub(super) fn file(&mut self, run: &Batch, site: &Site) -> u64 {
         self.files.of(&run.strings, site.key.at.file)
     }

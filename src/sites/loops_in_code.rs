@@ -1,24 +1,34 @@
 //! Which loops of the machine code a site stands for.
 //!
-//! A remark may name no function, and may point at the line of a library that many loops were inlined from.
-//! The code then tells each loop's function and the user's line, and one site may become several.
+//! A remark may name no function. The code then tells each function that has the loop, and one site may become several.
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::homes::{Home, VECTORISER, moved};
+use super::library_loops;
 use super::verdict::{self, OpenSite};
 use crate::Outcome;
 use crate::data::function::Text;
-use crate::data::{Args, Batch, Place, Site, Sym};
+use crate::data::{Args, Batch, Site, Sym};
 use crate::machine::{Lookup, Name};
 use crate::names::symbol::{self, is_system_file};
 
-pub(super) const VECTORISER: &str = "loop-vectorize";
-
-/// A loop as the user knows it: the symbol of its function, and its place.
-type Home = (Text, Place<Text>);
-
-pub(super) fn judge(open: OpenSite, run: &mut Batch, code: &Lookup) -> Vec<OpenSite> {
-    let mut sites = locate(open, run, code);
+pub(super) fn judge(all: Vec<OpenSite>, run: &mut Batch, code: &Lookup) -> Vec<OpenSite> {
+    let (mut sites, mut of_libraries) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
+    for open in all {
+        let (topic, at) = (run[open.site.kind()].topic(), open.site.key.at);
+        match () {
+            () if !topic.starts_with("loop-") || at.line == 0 => sites.push(open),
+            () if is_system_file(&run.strings[at.file]) => {
+                of_libraries.entry(topic.to_owned()).or_default().push(open)
+            }
+            () => sites.extend(locate(open, run, code)),
+        }
+    }
+    for remarks in of_libraries.into_values() {
+        let tied = library_loops::tie(remarks, &sites, run, code);
+        sites.extend(tied);
+    }
     for OpenSite { site, .. } in &mut sites {
         if !site.is_accepted && is_vectorised_later(site, run, code) {
             let evidence = "A later stage vectorised it with no remark: the machine code has a vector loop, \
@@ -42,42 +52,24 @@ fn is_vectorised_later(site: &Site, run: &Batch, code: &Lookup) -> bool {
 }
 
 fn locate(mut open: OpenSite, run: &mut Batch, code: &Lookup) -> Vec<OpenSite> {
-    let site = &mut open.site;
-    let topic = run[site.kind()].topic();
-    let (function, at) = (Name::of_function(site, &run.strings), run.strings.place(site.key.at));
-    if !topic.starts_with("loop-") || at.line == 0 {
-        return vec![open];
-    }
-    let is_vectoriser = topic == VECTORISER;
-    let mut loops = code.loops_at(function, at);
-    let is_gone = || {
-        code.has_lines()
-            && code.bodies(function).next().is_none()
-            && code.code_at(function, at).next().is_none()
-    };
-    let has_function = site.key.function != Sym::NONE;
-    site.verdict.in_code =
-        if loops.is_empty() { (has_function && is_gone()).then_some(false) } else { Some(true) };
-    if has_function && !is_system_file(at.file) {
-        return vec![open];
-    }
-
+    open.site.verdict.in_code = super::homes::is_in_code(&open.site, &run.strings, code);
     let site = &open.site;
-    let home = |host: usize, within: Option<u32>| {
-        let host = &code.functions[host];
-        let symbol =
-            if has_function { &run.strings[site.key.function] } else { symbol::original(&host.symbol) };
-        (Text::from(symbol), host.body.users_place(at, within).unwrap_or(at).owned())
-    };
+    if site.key.function != Sym::NONE {
+        return vec![open];
+    }
+    let (function, at) = (Name::of_function(site, &run.strings), run.strings.place(site.key.at));
+    let is_vectoriser = run[site.kind()].topic() == VECTORISER;
+    let home = |host: usize| (Text::from(symbol::original(&code.functions[host].symbol)), at.owned());
+    let mut loops = code.loops_at(function, at);
     // The vectoriser looks at no loop that holds another.
     loops.retain(|&(each, _)| !is_vectoriser || code.is_innermost(each));
     let mut homes = BTreeMap::<Home, bool>::new();
-    for (each, span) in &loops {
-        *homes.entry(home(each.0, span.within)).or_default() |= code.has_vectors(*each);
+    for (each, _) in &loops {
+        *homes.entry(home(each.0)).or_default() |= code.has_vectors(*each);
     }
     if homes.is_empty() {
         // It was unrolled, or its branches have another line.
-        homes.extend(code.code_at(function, at).map(|(host, within)| (home(host, within), false)));
+        homes.extend(code.code_at(function, at).map(|(host, _)| (home(host), false)));
     }
     let is_mixed =
         site.is_accepted && open.history.iter().any(|(row, _)| run[row.kind].outcome != Outcome::Accepted);
@@ -110,28 +102,10 @@ fn share_out(
         let part = &mut open.site;
         part.verdict.in_code = Some(true);
         if is_shared && (part.reasons.len() > 1 || is_accepted && !are_figures_alike) {
-            let doubt =
-                "Other loops come from the same line of a library, and the remarks do not say which is whose";
+            let doubt = "Other functions have copies of this loop, and the remarks do not say which is whose";
             (part.figures, part.evidence) = (Args::default(), run.strings.intern(doubt));
         }
         Some(open)
     };
     homes.into_iter().filter_map(one).collect()
-}
-
-fn moved(mut open: OpenSite, (function, at): &Home, run: &mut Batch) -> OpenSite {
-    let (site, strings) = (&mut open.site, &mut run.strings);
-    let place = Place { file: strings.intern(&at.file), line: at.line, column: at.column };
-    let evidence = match place == site.key.at {
-        true => "The remark names no function; the machine code has the loop in this one".to_owned(),
-        false => {
-            format!("The remark is at {}; the machine code has that loop here", strings.place(site.key.at))
-        }
-    };
-    if place != site.key.at || site.key.function == Sym::NONE {
-        site.evidence = strings.intern(&evidence);
-    }
-    (site.verdict.key.function, site.verdict.key.at) = (strings.intern(function), place);
-    site.names = [strings.intern(&symbol::bare(function)), Sym::NONE];
-    open
 }

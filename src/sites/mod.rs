@@ -7,19 +7,20 @@ mod builder;
 mod calls_in_code;
 mod code;
 mod hash;
+mod homes;
 mod identity;
+mod library_loops;
 mod links;
 mod loops_in_code;
-mod matching;
-mod pairing;
-mod shifts;
+pub(crate) mod matching;
+mod noted_measures;
+mod reach;
 pub(crate) mod silent;
 #[cfg(test)]
 mod tests;
-mod units;
 mod verdict;
+mod without_remarks;
 
 pub(crate) use builder::{Depth, SiteBuilder, add_findings, add_histories};
 pub(crate) use links::Links;
-pub(crate) use matching::{Alone, Both, Matcher};
-pub(crate) use units::UnitPairs;
+pub(crate) use matching::{Alone, Both, Matcher, UnitPairs};

@@ -1,8 +1,9 @@
 //! What the machine code says where a compiler said nothing.
 
+use crate::data::function::Fate;
 use std::cell::OnceCell;
 
-use super::loops_in_code::VECTORISER;
+use super::homes::VECTORISER;
 use crate::data::{Batch, Function, Place, Site, UnitId};
 use crate::machine::{Lookup, Name};
 use crate::names::Pattern;
@@ -25,15 +26,24 @@ impl<'r> Witness<'r> {
     }
 
     /// How this code shows that the other side's accepted `site` is not optimised here, though no remark says so.
-    /// `line` is where the site's line is likeliest to be here.
-    pub(crate) fn contradicts(&self, other: &Self, site: &Site, line: i64) -> Option<&'static str> {
+    /// `line` is where the site's line is likeliest to be here. If its function was renamed or moved, `moved` has the
+    /// symbol and the file that it has here.
+    pub(crate) fn contradicts(
+        &self,
+        other: &Self,
+        site: &Site,
+        line: i64,
+        moved: Option<[&str; 2]>,
+    ) -> Option<&'static str> {
         let (code, strings) = (self.code(), &other.run.strings);
-        if code.functions.is_empty() {
+        if code.is_empty() {
             return None;
         }
         let (theirs, at) = (Name::of_function(site, strings), strings.place(site.key.at));
-        let function = code.spelling(theirs);
-        let bodies = [other.body(theirs, at), self.body(function, at)];
+        let bare = moved.map(|[symbol, _]| symbol::bare(symbol)).unwrap_or_default();
+        let function = moved.map_or_else(|| code.spelling(theirs), |[symbol, _]| Name::new(symbol, &bare));
+        let file = moved.filter(|_| other.body(theirs, at).is_some()).map_or(at.file, |[_, file]| file);
+        let bodies = [other.body(theirs, at), self.body(function, Place { file, ..at })];
         let line = match bodies {
             // Lines were deleted from it, so other code may stand at this one now.
             [Some(was), Some(is)] if !site.key.is_call() && length(is) < length(was) => return None,
@@ -42,7 +52,7 @@ impl<'r> Witness<'r> {
             }
             _ => line,
         };
-        let here = Place { line: line.try_into().ok()?, ..at };
+        let here = Place { file, line: line.try_into().ok()?, ..at };
         match other.run[site.kind()].topic() {
             _ if site.key.is_call() => {
                 let callee = code.spelling(Name::of_callee(site, strings));
@@ -64,12 +74,15 @@ impl<'r> Witness<'r> {
     }
 
     fn code(&self) -> &Lookup {
-        let is_ours =
-            |function: &&Function| self.units.contains(&function.unit) && !self.run[function.unit].link_time;
+        let is_ours = |it: &&Function| {
+            self.units.contains(&it.unit)
+                && !self.run[it.unit].link_time
+                && (it.fate == Fate::Kept || self.linked.is_empty())
+        };
         let own = self
             .own
             .get_or_init(|| Lookup::new(self.run.functions.iter().filter(is_ours).cloned().collect()));
-        if own.functions.is_empty() { self.linked } else { own }
+        if own.is_empty() { self.linked } else { own }
     }
 
     /// The one function of this name that starts in the file of `at`.
@@ -91,11 +104,7 @@ fn still_called(code: &Lookup, function: Name, callee: Name, at: Place<&str>) ->
 
 /// How many lines lie between the function's first and its last that has code.
 fn length(function: &Function) -> u32 {
-    let body = &function.body;
-    let own = body.spans.iter().filter(|span| span.within.is_none()).map(|span| body.place_of(span));
-    let calls = body.inlined.iter().filter(|frame| frame.within.is_none()).map(|frame| frame.at.borrowed());
-    let lines = own.chain(calls).filter(|at| *at.file == *function.at.file).map(|at| at.line);
-    lines.max().unwrap_or(0).saturating_sub(function.at.line)
+    function.last_line() - function.at.line
 }
 
 /// Not if it is of a function that was inlined.
@@ -114,7 +123,7 @@ pub(crate) fn explain(run: &Batch, name: &Pattern, line: Option<u32>) -> Vec<Str
         }),
     };
     let mut notes = Vec::new();
-    for function in &run.functions {
+    for function in run.functions.iter().filter(|function| function.fate == Fate::Kept) {
         let mut note = |at: &Place<_>, what: String| {
             let place = if at.line == 0 { String::new() } else { format!("{at}: ") };
             notes.push(format!(

@@ -3,6 +3,9 @@
 //! A site that was ever accepted is accepted. Otherwise a call stands by its latest kind of rejection, and a
 //! loop by the first of its reasons. "Latest" goes by first appearance, which folding repeats preserves.
 
+use crate::compilers::vocabulary::Shown;
+use crate::data::SiteKey;
+use crate::names::symbol;
 use smallvec::{SmallVec, smallvec};
 
 use crate::compilers::vocabulary;
@@ -42,11 +45,34 @@ pub(super) fn site(run: &mut Batch, (unit, attempts): (UnitId, u64), history: Hi
     let figures: SmallVec<[Arg; 8]> = figures(&run.strings, row.args).collect();
     let hotness = history.iter().filter_map(|(row, _)| row.hotness).max();
     let verdict = Verdict { unit, key: row.site, reasons, hotness, is_accepted, in_code: None, share: None };
-    let (id, names, evidence) = Default::default();
+    let (id, names, evidence, reach) = Default::default();
     OpenSite {
-        site: Site { verdict, id, attempts, names, figures: run.strings.intern_args(&figures), evidence },
+        site: Site {
+            verdict,
+            id,
+            attempts,
+            names,
+            figures: run.strings.intern_args(&figures),
+            evidence,
+            reach,
+        },
         history,
     }
+}
+
+/// A site that only the machine code shows, and that has no history. `None` if the unit's compiler has no kind for it.
+pub(super) fn shown_by_code(run: &mut Batch, unit: UnitId, shown: Shown, key: SiteKey) -> Option<OpenSite> {
+    let origin = run.units[unit.index()].0;
+    let kind = vocabulary::kind_of(run[origin].family, shown)?;
+    let is_accepted = kind.outcome == Outcome::Accepted;
+    let (reasons, in_code) = (smallvec![run.declare(origin, kind)], Some(!is_accepted));
+    let verdict = Verdict { unit, key, reasons, hotness: None, is_accepted, in_code, share: None };
+    let (id, attempts, figures, evidence, reach) = Default::default();
+    let names = [key.function, key.callee].map(|name| run.strings.intern(&symbol::bare(&run.strings[name])));
+    Some(OpenSite {
+        site: Site { verdict, id, attempts, names, figures, evidence, reach },
+        history: Vec::new(),
+    })
 }
 
 /// The arguments that bear on a decision.

@@ -21,6 +21,8 @@ pub(super) struct Packed {
     calls: Vec<Call>,
     loops: Vec<Loop>,
     files: Vec<Text>,
+    checks: Vec<Place<Text>>,
+    marks: Vec<u16>,
     /// The names and files of `inlined`.
     texts: Vec<Text>,
     inlined: Vec<PackedInlined>,
@@ -48,6 +50,8 @@ impl Packed {
             calls: body.calls.clone(),
             loops: body.loops.clone(),
             files: body.files.clone(),
+            checks: body.checks.clone(),
+            marks: body.marks.clone(),
             inlined: inlined.collect(),
             texts: texts.into_iter().cloned().collect(),
             spans: body.spans.iter().map(span).collect(),
@@ -56,7 +60,19 @@ impl Packed {
 
     /// `None` if an entry refers to one that is not there.
     pub(super) fn unpack(self) -> Option<Body> {
-        let Self { is_merged, is_decoded, aliases, calls, loops, files, texts, inlined, spans } = self;
+        let Self {
+            is_merged,
+            is_decoded,
+            aliases,
+            calls,
+            loops,
+            files,
+            checks,
+            marks,
+            texts,
+            inlined,
+            spans,
+        } = self;
         let is_below = |index: Option<u32>, end: usize| index.is_none_or(|index| (index as usize) < end);
         let frames = inlined.len();
         let inlined =
@@ -76,7 +92,18 @@ impl Packed {
         let (inlined, spans) = (inlined.collect::<Option<_>>()?, spans.collect::<Option<_>>()?);
         let is_whole = calls.iter().all(|call| is_below(call.within, frames))
             && loops.iter().all(|each| is_below(each.within, loops.len()));
-        is_whole.then_some(Body { is_merged, is_decoded, aliases, calls, inlined, loops, spans, files })
+        is_whole.then_some(Body {
+            is_merged,
+            is_decoded,
+            aliases,
+            calls,
+            inlined,
+            loops,
+            spans,
+            files,
+            checks,
+            marks,
+        })
     }
 }
 

@@ -39,7 +39,7 @@ impl Intake {
         let is_alone = found.len() == 1;
         for source in found {
             match source {
-                reading::Found::Records(input) => intake.inputs.push(input),
+                reading::Found::Records(input) => intake.inputs.push(*input),
                 reading::Found::Manifest(path) => match Stored::open(&path) {
                     Ok(stored) => intake.stored.push((stored, None)),
                     Err(error) if is_alone => return Err(error),

@@ -14,6 +14,8 @@ mod decisions;
 #[cfg(feature = "cli")]
 mod format_1;
 #[cfg(feature = "cli")]
+mod format_2;
+#[cfg(feature = "cli")]
 mod functions;
 #[cfg(feature = "cli")]
 mod index;

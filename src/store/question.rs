@@ -15,7 +15,10 @@ pub(crate) enum Question {
     Sites(Roles),
     /// Sites, and their histories.
     Histories(Roles),
+    /// With the data.
     Functions,
+    /// Functions, and their instructions.
+    Listings,
 }
 
 /// What some questions need together.
@@ -28,7 +31,7 @@ pub(super) struct Needs {
 
 impl Question {
     pub(crate) const ALL: [Self; 3] =
-        [Self::Decisions(Roles::All), Self::Histories(Roles::All), Self::Functions];
+        [Self::Decisions(Roles::All), Self::Histories(Roles::All), Self::Listings];
 }
 
 impl Needs {
@@ -41,11 +44,16 @@ impl Needs {
                 Question::Verdicts(roles) => (Roles::None, false, roles, Depth::Verdicts),
                 Question::Sites(roles) => (Roles::None, false, roles, Depth::Sites),
                 Question::Histories(roles) => (Roles::None, false, roles, Depth::Histories),
-                Question::Functions => Default::default(),
+                Question::Functions | Question::Listings => Default::default(),
             };
-            let functions = needs.wanted.functions || matches!(question, Question::Functions);
-            needs.wanted =
-                Wanted { rows: needs.wanted.rows.max(rows), text: needs.wanted.text || text, functions };
+            let listings = needs.wanted.listings || matches!(question, Question::Listings);
+            let functions = needs.wanted.functions || listings || matches!(question, Question::Functions);
+            needs.wanted = Wanted {
+                rows: needs.wanted.rows.max(rows),
+                text: needs.wanted.text || text,
+                functions,
+                listings,
+            };
             (needs.sites, needs.depth) = (needs.sites.max(sites), needs.depth.max(depth));
         }
         needs
@@ -53,10 +61,10 @@ impl Needs {
 
     /// With the decisions and the code that its sites are built from.
     pub(super) fn to_build(self) -> Wanted {
-        let Wanted { rows, text, functions } = self.wanted;
+        let Wanted { rows, text, functions, listings } = self.wanted;
         let (text, functions) =
             (text || self.depth > Depth::Verdicts, functions || self.depth > Depth::Nothing);
-        Wanted { rows: rows.max(self.sites), text, functions }
+        Wanted { rows: rows.max(self.sites), text, functions, listings }
     }
 
     /// Whether what was read for these needs holds all that `other` needs.

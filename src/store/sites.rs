@@ -1,5 +1,6 @@
 //! The table of sites, sorted by unit, and in a unit so that sites which may be each other are together.
 
+use crate::data::Reach;
 use parquet::errors::Result;
 use smallvec::{SmallVec, smallvec};
 
@@ -31,6 +32,9 @@ pub(super) fn encode(run: &Batch) -> Result<Vec<u8>> {
         json(!more.is_empty(), more)
     });
     columns.sym("evidence", strings, |site| site.evidence);
+    columns.sym("reach_file", strings, |site| site.reach.file);
+    columns.position("reach_first_line", |site| site.reach.first);
+    columns.position("reach_last_line", |site| site.reach.last);
     columns.unsigned("hotness", |site| site.hotness);
     columns.hash("attempts", |site| site.attempts);
     columns.encode(&run.sites)
@@ -73,6 +77,12 @@ pub(super) fn decode(group: &RowGroup, names: &Names, run: &mut Batch, depth: De
     let names = [group.syms("function_name", strings)?, group.syms("callee_name", strings)?];
     let figures = group.parsed("figures", |json| strings.parse_args(json).map_err(fault))?;
     let evidence = group.syms("evidence", strings)?;
+    let mut reaches = Vec::new();
+    if group.has("reach_file") {
+        let lines = group.positions("reach_first_line")?.into_iter().zip(group.positions("reach_last_line")?);
+        let files = group.syms("reach_file", strings)?.into_iter();
+        reaches.extend(files.zip(lines).map(|(file, (first, last))| Reach { file, first, last }));
+    }
     run.sites.extend(verdicts.enumerate().map(|(n, verdict)| Site {
         verdict,
         id: ids[n],
@@ -80,6 +90,7 @@ pub(super) fn decode(group: &RowGroup, names: &Names, run: &mut Batch, depth: De
         names: [names[0][n], names[1][n]],
         figures: figures[n],
         evidence: evidence[n],
+        reach: reaches.get(n).copied().unwrap_or_default(),
     }));
     Ok(())
 }

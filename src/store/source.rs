@@ -64,7 +64,10 @@ impl Source {
                 builder.add(Batch { catalog: stored.catalog.clone(), ..tables }).map_err(&blame)?;
             }
             None => {
-                intake.read(&needs.to_build(), progress, &mut |run, _| builder.add(run).map_err(&blame))?
+                // Some measures of the code are in the arguments of analyses.
+                let has_code = needs.wanted.functions && intake.inputs.iter().any(|input| input.is_code);
+                let wanted = if has_code { Wanted::EVERYTHING } else { needs.to_build() };
+                intake.read(&wanted, progress, &mut |run, _| builder.add(run).map_err(&blame))?
             }
         }
         let source = Self::built(builder, needs).map_err(&blame)?;

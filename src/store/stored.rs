@@ -1,5 +1,6 @@
 //! Reading a run on disk, a batch at a time. It stays whole while it is open, even if it is replaced.
 
+use crate::data::measure::Basis;
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
@@ -96,14 +97,15 @@ impl Stored {
         let is_wanted = |part: &&Part| match part.table {
             Table::Decisions => has_wanted_kind(part.verdicts),
             Table::Sites => sites > Depth::Nothing,
-            Table::Functions => wanted.functions,
+            Table::Functions | Table::Data => wanted.functions,
             Table::Index => false,
         };
         let names = Names::new(&self.catalog, &batch.units);
         for part in batch.parts.iter().filter(is_wanted) {
             let decoded = each_row_group(self.read_part(part)?, |group| match part.table {
                 Table::Sites => sites::decode(group, &names, &mut run, sites),
-                Table::Functions => functions::decode(group, &names, &mut run),
+                Table::Functions => functions::decode(group, &names, &mut run, Basis::Code, wanted.listings),
+                Table::Data => functions::decode(group, &names, &mut run, Basis::Data, false),
                 _ => decisions::decode(group, &names, &mut run, wanted.text),
             });
             decoded.map_err(FileError::of(&self.path.with_file_name(part_path(part))))?;

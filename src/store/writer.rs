@@ -1,5 +1,6 @@
 //! Writing a run of any size in bounded memory: units are folded and go to disk a batch at a time.
 
+use crate::data::measure::Basis;
 use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::Write;
@@ -124,11 +125,13 @@ impl Draft {
         // Verdicts get parts of their own, because most commands need nothing else.
         let (verdicts, others): (Vec<_>, Vec<_>) =
             run.rows.iter().partition(|(row, _)| run[row.kind].role == Role::Verdict);
-        let encode: [(Table, bool, usize, &(dyn Fn() -> _ + Sync)); 5] = [
+        let code = run.functions.iter().filter(|function| function.is_code()).count();
+        let encode: [(Table, bool, usize, &(dyn Fn() -> _ + Sync)); 6] = [
             (Table::Decisions, true, verdicts.len(), &|| decisions::encode(run, &verdicts)),
             (Table::Decisions, false, others.len(), &|| decisions::encode(run, &others)),
             (Table::Sites, false, run.sites.len(), &|| sites::encode(run)),
-            (Table::Functions, false, run.functions.len(), &|| functions::encode(run)),
+            (Table::Functions, false, code, &|| functions::encode(run, Basis::Code)),
+            (Table::Data, false, run.functions.len() - code, &|| functions::encode(run, Basis::Data)),
             (Table::Index, false, 1, &|| index::encode(run)),
         ];
         let encoded: Vec<_> = encode.par_iter().map(|&(.., rows, encode)| (rows > 0).then(encode)).collect();
@@ -153,8 +156,7 @@ impl Draft {
 
     /// The run as it is so far, as a SOURCE.
     pub(crate) fn preview(&self) -> Result<PathBuf, FileError> {
-        let mut manifest = self.catalog.to_manifest();
-        (manifest.batches, manifest.parts) = (self.listed_batches(), self.parts.clone());
+        let manifest = self.catalog.to_manifest().with_tables(self.listed_batches(), self.parts.clone());
         let text = manifest.to_yaml().map_err(FileError::of(&self.path))?;
         let _ = fs::remove_file(self.staging.run().join(MANIFEST));
         self.append(Path::new(MANIFEST), text.as_bytes()).map(|()| self.staging.run())

@@ -111,7 +111,7 @@ fn a_gate_can_keep_to_the_lines_of_a_patch() {
         sandbox.write("p.diff", format!("--- a/image.c\n+++ b/image.c\n@@ -{line} +{line} @@\n-old\n+new\n"));
         sandbox.says("diff old new --fail-on lost --touched p.diff", status, &format!("{status} lost"));
     }
-    sandbox.says("diff old new --touched rules.yaml", 2, "rules.yaml: this is no unified diff");
+    sandbox.says("diff old new --touched rules.yaml", 2, "rules.yaml: not a unified diff");
 }
 
 #[test]

@@ -45,20 +45,30 @@ fn a_run_inside_its_own_source_is_not_counted_again() {
     sandbox.says("stats old", 0, "both are counted");
 }
 
+/// Whether `now` has all that `then` had. Objects may have gained fields.
+fn covers(now: &serde_json::Value, then: &serde_json::Value) -> bool {
+    then.as_object()
+        .map_or(now == then, |fields| fields.iter().all(|(field, value)| covers(&now[field], value)))
+}
+
+fn still_opens_whole(sandbox: &Sandbox, folder: &str) {
+    for command in ["query", "sites", "functions"] {
+        let stored = sandbox.text(&format!("{folder}/{command}.jsonl"));
+        let now = sandbox.json(&format!("{command} {folder}/run --strict"));
+        assert_eq!(now.len(), stored.lines().count());
+        now.iter()
+            .zip(stored.lines())
+            .for_each(|(now, then)| assert!(covers(now, &then.parse().unwrap()), "{now} {then}"));
+    }
+}
+
 #[test]
 fn format_2_still_opens_whole() {
     let sandbox = Sandbox::new();
-    for command in ["query", "sites", "functions"] {
-        let stored = sandbox.text(&format!("format-2/{command}.jsonl"));
-        let now = sandbox.json(&format!("{command} format-2/run --strict"));
-        assert_eq!(now.len(), stored.lines().count());
-        for (now, then) in now.iter().zip(stored.lines()) {
-            let then: serde_json::Map<_, _> = serde_json::from_str(then).unwrap();
-            then.iter().for_each(|(field, value)| assert_eq!(&now[field], value, "{field} of {now}"));
-        }
-    }
+    still_opens_whole(&sandbox, "format-2");
     assert_eq!(sandbox.rows("stats format-2/run", "distributions", "kind count sum"), ["Size 3 500"]);
     sandbox.says("why format-2/run a.c:7", 0, "Raise --limit.");
+    sandbox.says("asm format-2/run work", 2, "Runs of optstat 0.2 have none, so record it again");
 }
 
 #[test]

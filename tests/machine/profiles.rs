@@ -170,11 +170,50 @@ fn a_damaged_profile_is_read_or_refused() {
         .write("cut", &text[..text.find("fn=(4)\n3").unwrap()])
         .write("bad", text.replace("3 9009", "3 many"));
     sandbox.says("functions hot.o --profile cut", 2, "cut: it is cut");
-    sandbox.says("functions hot.o --profile bad", 2, "bad:56: `3 many` is no position");
+    sandbox.says("functions hot.o --profile bad", 2, "bad:56: invalid line `3 many`");
     for profile in [perf_data(&sandbox, &[(1, &[IN_BUSY, AFTER_FIRST_CALL])]), text.into_bytes()] {
         for bytes in damaged(&profile, 40) {
             let done = sandbox.write("damaged", bytes).run(&format!("sites {RUN} --profile damaged"));
             assert!(done.status == 0 || done.status == 2 && done.err.contains("damaged"), "{done:#?}");
         }
     }
+}
+
+#[test]
+fn time_is_absolute_and_its_rows_add_up() {
+    let sandbox = fixtures();
+    let slower = sandbox
+        .text("callgrind.out")
+        .replace("3 9009", "3 9009\nob=(9) libc.so.6\nfn=(99) strlen\n3 5000\nob=(1)\nfn=(4)\n3 1000");
+    sandbox.write("slower", slower).ok(&format!("import {RUN} -o run"));
+    let diff = "diff run run --profile callgrind.out --profile slower";
+    let profile = &sandbox.json(diff)[0]["profile"];
+    assert_eq!([&profile["old"], &profile["new"]], [16_033, 22_033]);
+    let rows =
+        crate::sandbox::rows(&profile["functions"].as_array().unwrap()[..2], "function library old new");
+    assert_eq!(rows, ["busy null 9009 10009", "strlen libc.so.6 0 5000"]);
+    sandbox.says(&format!("{diff} --fail-on total-time+37%"), 1, "went from 16033 to 22033");
+    sandbox.ok(&format!("{diff} --fail-on total-time+38%"));
+    sandbox.says("diff run run --fail-on total-time+5%", 2, "needs a --profile for each side");
+}
+
+#[test]
+fn what_sampling_explains_is_no_change() {
+    let sandbox = fixtures();
+    for (name, samples) in [("100", 100), ("110", 110), ("200", 200)] {
+        sandbox.write(name, perf_data(&sandbox, &vec![(1000, &[IN_BUSY][..]); samples]));
+    }
+    sandbox.says(
+        "diff hot.o hot.o --profile 100 --profile 110 --fail-on total-time+5%",
+        0,
+        "within the sampling error of 28,403",
+    );
+    sandbox.says("diff hot.o hot.o --profile 100 --profile 200 --fail-on total-time+5%", 1, "+100.0%");
+}
+
+#[test]
+fn one_part_of_a_callgrind_run_is_noticed() {
+    let sandbox = fixtures();
+    sandbox.write("part", sandbox.text("callgrind.out").replace("part: 1", "part: 3"));
+    sandbox.says("functions hot.o --profile part", 0, "only one part of a callgrind run");
 }

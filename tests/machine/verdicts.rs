@@ -40,7 +40,7 @@ fn a_call_that_a_silent_stage_inlined_is_accepted() {
 fn what_the_code_does_not_tell_is_unknown() {
     // It may have been merged into a call on another line.
     assert_eq!(verdict(&call(false, "hot.c:13:1", "work", "idle"), "hot.o"), ["rejected null"]);
-    assert_eq!(verdict(&call(false, "shapes.c:9:26", "tail", "far"), "riscv.o"), ["rejected null"]);
+    assert_eq!(verdict(&call(false, "shapes.c:9:26", "tail", "far"), "mips.o"), ["rejected null"]);
 }
 
 #[test]

@@ -3,8 +3,10 @@
 
 mod builds;
 mod cures;
+mod generated;
 mod harmless;
 mod incremental;
+mod instructions;
 mod layouts;
 mod leftovers;
 mod machine_code;
@@ -13,4 +15,5 @@ mod replay;
 #[path = "../cli/sandbox.rs"]
 mod sandbox;
 mod storing;
+mod verdicts;
 mod whole;

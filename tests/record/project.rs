@@ -45,3 +45,16 @@ pub fn same_build(sandbox: &Sandbox, script: &str) {
 pub fn inlined(sandbox: &Sandbox, run: &str) -> Vec<String> {
     sandbox.rows(&format!("query {run} --strict --pass inline --outcome accepted"), "", "callee")
 }
+
+/// Records `build` as `old`, and as `new` with `NEW` defined where it says `$DEFINE`.
+#[track_caller]
+pub fn two_builds(file: &str, source: &str, build: &str) -> Sandbox {
+    let sandbox = tree(&[(file, source)]);
+    let define = if file.ends_with(".rs") { "--cfg=new" } else { "-DNEW" };
+    for (run, define) in [("old", ""), ("new", define)] {
+        within(&sandbox, &format!("DEFINE={define} optstat record -o ../{run} -- sh -ec '{build}'"));
+    }
+    sandbox
+}
+
+pub const RUSTC: &str = "rustc --edition 2021 -O -Awarnings -Ccodegen-units=1 --crate-type lib a.rs $DEFINE";

@@ -55,6 +55,6 @@ pub(crate) fn provenances(file: &Path) -> Vec<Provenance> {
 }
 
 /// Never a pipe, which would wait for a writer.
-fn open(file: &Path) -> Option<ReadCache<File>> {
+pub(crate) fn open(file: &Path) -> Option<ReadCache<File>> {
     file.is_file().then(|| File::open(file).ok()).flatten().map(ReadCache::new)
 }

@@ -128,6 +128,7 @@
     text: variadic thunk call|comdat-local symbols
     about: The callee is a variadic thunk, or uses symbols that only its own section may
   - {name: LtoObjects, outcome: note, text: '^LTO objects:', about: The object files of a caller and a callee that do not match}
+  - {name: Simplified, outcome: note, role: analysis, text: '^simplified ', about: A call of a built-in function was replaced while inlining}
 
 - topic: loop-vectorize
   passes: [vect]
@@ -139,6 +140,11 @@
     text: '^loop vectorized(?: using (?:masked )?(?<VectorBytes>\d+) byte)?(?:.* unroll factor (?<VectorizationFactor>\d+))?'
     about: The loop was vectorised
     measures: [{argument: VectorizationFactor, name: width}, {argument: InterleaveCount, name: interleave}]
+  - name: UnknownReason
+    category: other
+    shown-by-code: scalar-loop
+    text: ^the widest vector mode failed
+    about: The loop stays scalar, and the records do not say why
   - name: EpilogueVectorized
     outcome: note
     text: ^epilogue loop vectorized
@@ -159,7 +165,7 @@
     about: Closes the reasons of a loop that stays scalar
   - name: ControlFlow
     category: control-flow
-    text: control flow in loop|too many incoming edges|latch block not empty|abnormal loop exit
+    text: control flow in loop|bad loop form|too many incoming edges|latch block not empty|abnormal loop exit
     about: The loop's body branches
     cure: Use conditional expressions, and leave the loop only at its test.
   - name: MultipleExits
@@ -183,7 +189,7 @@
     cure: Let the callee be inlined. For maths functions, pass -ffast-math.
   - name: Alias
     category: alias
-    text: alias (checks?|run-time|involving)|time alias:|failed in vect_prune_runtime_alias
+    text: versioning for alias|alias (checks?|run-time|involving)|time alias:|failed in vect_prune_runtime_alias
     about: Two accesses may overlap
     cure: Mark the pointers restrict, or use -O3, which tests for overlap at run time.
   - name: Dependence
@@ -200,32 +206,37 @@
       cure: 'Write to a separate array, or put #pragma GCC ivdep before the loop if no iteration does.'
   - name: DataReference
     category: non-affine
-    text: data ref analysis|not suitable for|complicated access pattern|evolution of|base (addr|object)|failed in vect_analyze_data_ref_acc
+    text: data ref analysis|bad data.(access|ref)|not suitable for|complicated access pattern|evolution of|base (addr|object)|failed in vect_analyze_data_ref_acc
     about: An address does not step evenly
     cure: Index arrays by the loop counter.
   - name: NoVectorType
     category: unsupported
-    text: no vectype|unsupported data-type|failed in vect_(analyze_data_refs|determine_vectorization_factor)
+    text: no vectype|determine vectorization factor|unsupported data-type|failed in vect_(analyze_data_refs|determine_vectorization_factor)
     about: A value's type has no vector form
   - name: UnsupportedStatement
     category: unsupported
     text: >-
       stmt not supported|volatile (type|operands)|unsupported (SLP|grouped)|bitfield access|more than one data
-      ref|irregular stmt|vector stmt in loop|failed in vect_analyze_loop_operations
+      ref|irregular stmt|vector stmt in loop|bad operation|unexpected pattern|irrelevant stmt|vector subparts|op not
+      supported|non-SLP handling|failed in vect_(analyze_loop_operations|slp_analyze_operations|analyze_slp|pattern_recog)
     about: A statement has no vector form on this target
     cure: Allow more instructions with -march.
   - name: NotProfitable
     category: unprofitable
     text: >-
       profit|worthwhile|iteration count (too small|smaller)|need to be peeled|more expensive than|enough iterations|empty
-      loop|iterations = 0
+      loop|iterations = 0|single scalar iteration
     about: The cost model prefers the scalar loop
     cure: Use -O3 or -fvect-cost-model=dynamic. At -O2, only loops that need no scalar remainder qualify.
   - {name: SimdDisabled, category: attribute, text: 'simd if\(0\)', about: An OpenMP clause turns it off for this loop}
   - name: NoEpilogue
     category: unsupported
-    text: create required epilog loop
+    text: create required epilog loop|partial vectors|peeling for gaps
     about: The iterations that vectors leave over cannot be split off
+  - name: Alignment
+    category: unsupported
+    text: bad data alignment|unaligned access|failed in vect_(analyze|enhance)_data_refs_alignment
+    about: An access cannot be aligned as this target or an early exit needs
 
 - topic: slp-vectorizer
   passes: [slp]
@@ -240,6 +251,7 @@
     category: unprofitable
     text: not profitable
     about: A group of operations is cheaper as scalars
+  - {name: RegionSplit, outcome: note, text: ^splitting region, about: Where one stretch of code that is looked at ends}
 
 - topic: loop-unroll
   passes: [cunroll, cunrolli, loop2_unroll]
@@ -247,6 +259,7 @@
   - name: FullyUnrolled
     outcome: accepted
     text: '^loop with (?<UnrollCount>\d+) iterations completely unrolled'
+    removes-loop: true
     about: The loop was replaced by its iterations
   - name: PartialUnrolled
     outcome: accepted
@@ -283,11 +296,17 @@
     role: verdict
     text: 'distributed: split to (?<Loops>\d+) loops and (?<Calls>\d+) library calls'
     about: The loop was split, or became a memset or memcpy
+  - {name: AliasTest, outcome: note, text: '^(consider run-time aliasing|merging ranges)', about: A test for overlap that the split loop would need}
 
 - topic: loop-split
   passes: [lsplit]
   kinds:
-  - {name: LoopSplit, outcome: accepted, text: ^loop split$, about: A loop was cut where a test in it changes}
+  - {name: LoopSplit, outcome: accepted, text: ^loop split($| on), about: A loop was cut where a test in it changes}
+
+- topic: if-to-switch
+  passes: [iftoswitch]
+  kinds:
+  - {name: Converted, outcome: accepted, text: transformed into a switch, about: A chain of tests became a switch}
 
 - topic: sink
   passes: [sink]

@@ -16,6 +16,15 @@
     outcome: accepted
     text: "^'(?<Callee>.+?)' inlined into '(?<Caller>.+?)'(?:.*\\(cost=(?<Cost>-?\\d+), threshold=(?<Threshold>-?\\d+))?"
     about: Inlined, at a cost under the threshold
+  - name: InlinedSilently
+    outcome: accepted
+    shown-by-code: inlined-call
+    about: Inlined with no remark, as by rustc's own inliner. The debug information shows it
+  - name: InlineFail
+    category: other
+    role: verdict
+    text: ^incompatible inlining
+    about: The sample profile asks to inline a call that cannot be inlined
   - name: NoDefinition
     category: no-definition
     text: '^(?<Callee>.+?) will not be inlined into (?<Caller>.+?) because its definition is unavailable'
@@ -153,6 +162,17 @@
     role: analysis
     text: '^interleaved loop \(interleaved count: (?<InterleaveCount>\d+)'
     about: The loop stays scalar, with iterations interleaved
+  - name: ''
+    outcome: note
+    role: analysis
+    text: '^loop not distributed: failed explicitly'
+    about: A pragma asked to split a loop, in vain. That remark has no pass either, and transform-warning has the verdict
+  - name: UnknownReason
+    category: other
+    shown-by-code: scalar-loop
+    about: The loop is scalar in the machine code, and the remarks do not say which of their reasons is its own
+    cure: Put the loop in a function of its own that is never inlined, and its remarks are the only ones there.
+    any-language: true
   - name: MissedDetails
     outcome: note
     role: frame
@@ -573,6 +593,7 @@
   - name: FullyUnrolled
     outcome: accepted
     text: '^completely unrolled loop with (?<UnrollCount>\d+)'
+    removes-loop: true
     about: The loop was replaced by its iterations
   - name: PartialUnrolled
     outcome: accepted
@@ -715,12 +736,27 @@
     - {name: invariant-load, text: ^Invariant load, about: Assumes that a load does not change}
     - {name: delinearization, text: ^Delinearization, about: Assumes the shape of an array}
 
+- topic: bounds-check
+  passes: [bounds-check]
+  kinds:
+  - name: BoundsCheck
+    category: other
+    shown-by-code: bounds-check
+    about: An index or a range is checked against its bounds at run time
+    rustc: >-
+      Let the compiler see that the index is in bounds: use an iterator or zip, cut the slice to its length once before
+      the loop, or assert the largest index first.
+
 - topic: regalloc
   passes: [regalloc]
   role: analysis
   kinds:
   - {name: LoopSpillReloadCopies, outcome: note, text: generated in loop, about: 'Spills, reloads and copies in a loop'}
-  - {name: SpillReloadCopies, outcome: note, text: generated in function, about: 'Spills, reloads and copies in a function'}
+  - name: SpillReloadCopies
+    outcome: note
+    text: generated in function
+    about: Spills, reloads and copies in a function
+    measures: [{argument: NumSpills, name: spills}, {argument: NumReloads, name: reloads}]
 
 - topic: asm-printer
   passes: [asm-printer]
@@ -735,6 +771,8 @@
     outcome: note
     text: "^(?<NumStackBytes>\\d+) stack bytes in function(?: '(?<Function>.+)')?"
     about: A function's stack frame size
+    # The allocator is silent about a function without spills, and this remark is made for every function.
+    measures: [{name: spills}, {name: reloads}]
 
 - topic: stack-frame-layout
   passes: [stack-frame-layout]
@@ -764,9 +802,9 @@
 - topic: loop-idiom
   passes: [loop-idiom]
   kinds:
-  - {name: ProcessLoopStridedStore, outcome: accepted, text: ^Transformed loop-strided store, about: A loop became a memset}
-  - {name: ProcessLoopStoreOfLoopLoad, outcome: accepted, text: ^Formed a call to, about: A loop became a memcpy or memmove}
-  - {name: recognizeAndInsertStrLen, outcome: accepted, text: '^Transformed \w* loop idiom', about: A loop became a strlen}
+  - {name: ProcessLoopStridedStore, outcome: accepted, removes-loop: true, text: ^Transformed loop-strided store, about: A loop became a memset}
+  - {name: ProcessLoopStoreOfLoopLoad, outcome: accepted, removes-loop: true, text: ^Formed a call to, about: A loop became a memcpy or memmove}
+  - {name: recognizeAndInsertStrLen, outcome: accepted, removes-loop: true, text: '^Transformed \w* loop idiom', about: A loop became a strlen}
   - name: LoopMayAccessLoad
     category: alias
     role: analysis
@@ -781,8 +819,8 @@
 - topic: loop-delete
   passes: [loop-delete]
   kinds:
-  - {name: Invariant, outcome: accepted, text: because it is invariant, about: A loop without effect was deleted}
-  - {name: NeverExecutes, outcome: accepted, text: never executes, about: A loop that never runs was deleted}
+  - {name: Invariant, outcome: accepted, removes-loop: true, text: because it is invariant, about: A loop without effect was deleted}
+  - {name: NeverExecutes, outcome: accepted, removes-loop: true, text: never executes, about: A loop that never runs was deleted}
 
 - topic: instcombine
   passes: [instcombine]

@@ -28,7 +28,7 @@ const UNIT_ENDINGS: [&str; 6] =
 pub(crate) enum Found {
     /// The path of a `run.yaml` or a saved snapshot.
     Manifest(PathBuf),
-    Records(Input),
+    Records(Box<Input>),
 }
 
 /// Finds the sources under `paths`, leaving out the folder `skip`. Each file is listed once.
@@ -134,7 +134,7 @@ impl Found {
         Ok(readers.find(|reader| (reader.claims)(&candidate)).map(|reader| {
             let origin = named_by.map(|compiler| Origin::new(compiler.family(), compiler.name()));
             let unit = unit_of(relative, named_by);
-            Self::Records(Input {
+            Self::Records(Box::new(Input {
                 path: path.to_owned(),
                 size,
                 unit,
@@ -144,7 +144,7 @@ impl Found {
                 named,
                 is_code: (object_code::READER.claims)(&candidate),
                 reader,
-            })
+            }))
         }))
     }
 }
@@ -157,5 +157,5 @@ fn unit_of(relative: &str, named_by: Option<&dyn Compiler>) -> Unit {
     let end =
         named_by.map_or_else(|| link_mark.or_else(without_ending), |compiler| compiler.unit_in_name(&name));
     let name = relative[..start + end.unwrap_or(name.len())].to_owned();
-    Unit { name, link_time: link_mark.is_some(), directory: None }
+    Unit { name, link_time: link_mark.is_some(), ..Unit::default() }
 }

@@ -26,15 +26,19 @@ pub(crate) struct Wanted {
     pub(crate) rows: Roles,
     /// The decisions' messages and arguments.
     pub(crate) text: bool,
+    /// The functions and the data.
     pub(crate) functions: bool,
+    /// The functions' instructions.
+    pub(crate) listings: bool,
 }
 
 impl Wanted {
-    pub(crate) const EVERYTHING: Self = Self { rows: Roles::All, text: true, functions: true };
+    pub(crate) const EVERYTHING: Self =
+        Self { rows: Roles::All, text: true, functions: true, listings: true };
 
     /// Decisions alone.
     pub(crate) fn new(rows: Roles, text: bool) -> Self {
-        Self { rows, text, functions: false }
+        Self { rows, text, ..Self::default() }
     }
 
     pub(crate) fn keeps(&self, role: Role) -> bool {

@@ -43,6 +43,24 @@ impl Compiler for Rustc {
         Language::Rust
     }
 
+    fn inlines_silently(&self) -> bool {
+        true
+    }
+
+    /// Every `for` calls an iterator's `next`, and has that method's place.
+    #[cfg(unix)]
+    fn loops_in_source(
+        &self,
+        file: &std::path::Path,
+        line: u32,
+        name: &str,
+    ) -> Vec<std::ops::RangeInclusive<u32>> {
+        let text = super::reading::read_text(file).unwrap_or_default();
+        super::outline::Outline::new(text.as_bytes(), Language::Rust)
+            .for_loops(line, name)
+            .unwrap_or_default()
+    }
+
     /// A remark drops the folder of a file of another crate, so a dependency's `src/lib.rs` looks like the user's.
     fn whole_path<'c>(
         &self,

@@ -20,7 +20,7 @@ use crate::data::{Family, Origin};
 pub(crate) use cures::{Cure, Edit, Span};
 pub(crate) use meaning::{Meaning, Part};
 pub(crate) use naming::name_from_text;
-pub(crate) use table::{Entry, Measure, Topic};
+pub(crate) use table::{Entry, Measure, Shown, Topic};
 pub(crate) use tag::Tag;
 
 #[derive(Debug, Default, Deserialize)]
@@ -47,6 +47,18 @@ pub(crate) fn measures(family: Family, pass: &str, kind: &str) -> &'static [Meas
 /// Whether a rejection of this kind stands only at a site that has no other.
 pub(crate) fn is_provisional(family: Family, pass: &str, kind: &str) -> bool {
     Vocabulary::of(family).entry(pass, kind).is_some_and(Entry::is_provisional)
+}
+
+pub(crate) fn removes_loop(family: Family, pass: &str, kind: &str) -> bool {
+    Vocabulary::of(family).entry(pass, kind).is_some_and(|entry| entry.removes_loop)
+}
+
+/// The family's kind for a site that only the machine code shows.
+pub(crate) fn kind_of(family: Family, shown: Shown) -> Option<crate::data::Kind> {
+    Vocabulary::of(family).0.iter().find_map(|topic| {
+        let entry = topic.kinds.iter().find(|entry| entry.shown_by_code == Some(shown))?;
+        Some(Meaning::new(Some(topic), Some(entry), Tag::Missed).kind(&topic.passes[0], &entry.name))
+    })
 }
 
 impl Vocabulary {

@@ -1,4 +1,4 @@
-//! The shape of `llvm.yaml` and `gcc.yaml`.
+//! The shape of each family's `vocabulary.yaml`.
 
 use once_cell::sync::OnceCell;
 use regex::Regex;
@@ -56,6 +56,11 @@ pub(crate) struct Entry {
     /// A later stage decides again, so any other rejection of the site says more.
     #[serde(default)]
     provisional: bool,
+    /// After it, the loop is no loop any more.
+    #[serde(default)]
+    pub(crate) removes_loop: bool,
+    /// No remark has it. It is the kind of the sites that only the machine code shows in this way.
+    pub(crate) shown_by_code: Option<Shown>,
     #[serde(default)]
     pub(crate) measures: Vec<Measure>,
     pub(crate) about: String,
@@ -73,11 +78,20 @@ pub(crate) struct Entry {
     pub(crate) details: Vec<Entry>,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Shown {
+    InlinedCall,
+    BoundsCheck,
+    ScalarLoop,
+}
+
 /// An argument that is a figure of a loop or a function.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Measure {
-    pub(crate) argument: String,
+    /// Without one, the remark shows that the figure was reported, and is 0 unless another remark gives it.
+    pub(crate) argument: Option<String>,
     pub(crate) name: String,
 }
 

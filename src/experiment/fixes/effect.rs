@@ -129,5 +129,9 @@ fn flips(site: &Site, now: &[&Site], runs: Both<&Arc<Batch>>) -> Result<Vec<Flip
 }
 
 fn bytes(run: &Batch) -> Option<u64> {
-    run.functions.iter().map(|function| function.bytes).reduce(u64::saturating_add)
+    run.functions
+        .iter()
+        .filter(|function| function.is_code())
+        .map(|function| function.bytes)
+        .reduce(u64::saturating_add)
 }

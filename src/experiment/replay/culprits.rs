@@ -8,7 +8,6 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
-use super::pairing::Paired;
 use super::reading::{self, TOPIC};
 use super::script::{Script, require_replayable};
 use crate::compilers::replay::Call;
@@ -20,6 +19,7 @@ use crate::experiment::trial::Trial;
 use crate::model::{Resolver, Site};
 use crate::record::{Recording, Request, scratch};
 use crate::sites::Both;
+use crate::sites::matching::calls::Paired;
 use crate::store::{Question, Source};
 
 const HISTORIES: Question = Question::Histories(Roles::Verdicts);

@@ -1,7 +1,6 @@
 //! Making LLVM inline as a run did, through `-cgscc-inline-replay`: wholly, or in part to find a culprit.
 
 mod culprits;
-mod pairing;
 mod reading;
 mod replaying;
 mod script;

@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::path::Path;
 
-use super::pairing::{Paired, pair};
 use super::reading::calls_of;
 use crate::compilers::replay::{Call, Replay};
 use crate::data::FileError;
 use crate::experiment::error::Error;
 use crate::record::{Commands, Ledger};
+use crate::sites::matching::calls::{Paired, pair};
 use crate::sites::{Both, UnitPairs};
 use crate::store::Source;
 

@@ -1,47 +1,102 @@
 //! AArch64 instructions as steps. The few encodings that matter here are told apart by masks.
 
-use super::Decoder;
-use super::step::{Goes, Stack, Step, Target};
-use crate::machine::image::Image;
+use capstone::{Arch, Mode};
+
+use super::decoder::Decoder;
+use super::disassembler::{self, bits, signed};
+use super::step::{Class, Goes, Stack, Step, Target};
+use crate::machine::format::image::Image;
 
 const SP: u32 = 31;
 const FRAME_POINTER: u32 = 29;
-const NOP: u32 = 0xd503_201f;
 
-pub(super) const DECODER: Decoder = Decoder { steps: decode, through_stub, return_address: 0 };
+pub(super) const DECODER: Decoder =
+    Decoder { steps: decode, through_stub, return_address: 0, counts_from_end: false };
 
-/// Padding is left out.
 fn decode<'a>(image: &Image<'a>, address: u64, code: &[u8]) -> Option<Vec<Step<'a>>> {
-    let mut frame = Frame::default();
-    let steps = words(address, code).filter(|&(_, word)| word != NOP).map(|(address, word)| Step {
-        address,
-        length: 4,
-        goes: goes(image, address, word),
-        stack: frame.stack(word),
-        is_vector: is_vector(word),
-        writes: None,
+    let (mut frame, mut pages, mut has_frame_pointer) = (Frame::default(), [None; 32], false);
+    let steps = disassembler::steps((Arch::ARM64, Mode::Arm, None), address, code, |_| 4)?;
+    let steps = steps.into_iter().map(|(mut step, word)| {
+        (step.goes, step.stack) = (goes(image, step.address, word), frame.stack(word));
+        has_frame_pointer |= step.text.starts_with("add x29, sp") || step.text == "mov x29, sp";
+        let mnemonic = step.text.split(' ').next().unwrap_or_default();
+        let is_on_stack = step.text.contains("[sp") || has_frame_pointer && step.text.contains("[x29");
+        step.class.set(Class::STACK_ACCESS, is_on_stack);
+        step.class
+            .set(Class::VECTOR, is_vector(word) && !is_on_stack && mnemonic != "mov" && mnemonic != "movi");
+        step.class.set(Class::DIVISION, mnemonic.ends_with("div"));
+        step.class.set(
+            Class::CONDITIONAL_MOVE,
+            ["csel", "fcsel", "csinc", "csinv", "csneg", "cinc", "cinv", "cneg"].contains(&mnemonic),
+        );
+        remove_address(image, &mut step, word, &mut pages);
+        step
     });
     Some(steps.collect())
 }
 
-/// Where a stub of the procedure linkage table leads: `adrp` gives its slot's page, and `ldr` the rest.
-fn through_stub<'a>(image: &Image<'a>, address: u64, code: &[u8]) -> Option<Target<'a>> {
-    let mut words = words(address, code);
-    let (address, adrp) = words.find(|&(_, word)| word & 0x9f00_0000 == 0x9000_0000)?;
-    let (_, ldr) = words.next()?;
-    let page = (address & !0xfff)
-        .wrapping_add_signed((signed(adrp, 5, 19) << 2 | i64::from(bits(adrp, 29, 2))) << 12);
-    Some(image.loaded(0..0, page.wrapping_add(u64::from(bits(ldr, 10, 12)) * 8)))
+/// `adrp` puts a page in a register, and a later `add`, load or store names the rest of the address.
+fn remove_address(image: &Image, step: &mut Step, word: u32, pages: &mut [Option<u64>; 32]) {
+    let (to, is) = (bits(word, 0, 5) as usize, |mask: u32, value: u32| word & mask == value);
+    let page = pages[bits(word, 5, 5) as usize].filter(|_| image.is_linked());
+    let low = u64::from(bits(word, 10, 12));
+    match page {
+        _ if is(0x9f00_0000, 0x9000_0000) => {
+            pages[to] = Some(page_of(step.address, word));
+            return step.cut_operand();
+        }
+        _ if is(0x9f00_0000, 0x1000_0000) => {
+            step.refers = Some(step.address.wrapping_add_signed(distance(word)))
+        } // adr
+        _ if is(0x3b00_0000, 0x1800_0000) => {
+            step.refers = Some(step.address.wrapping_add_signed(signed(word, 5, 19) * 4))
+        } // ldr
+        Some(page) if is(0xffc0_0000, 0x9100_0000) => step.refers = Some(page.wrapping_add(low)),
+        Some(page) if is(0x3b00_0000, 0x3900_0000) => {
+            let scale = if is(0x0480_0000, 0x0480_0000) { 4 } else { bits(word, 30, 2) };
+            (step.refers, step.loads) = (Some(page.wrapping_add(low << scale)), 1 << scale);
+            step.text =
+                format!("{}]", step.text.trim_end_matches(']').split(", #").next().unwrap_or_default());
+        }
+        _ => {}
+    }
+    let is_direct = matches!(step.goes, Goes::Call(to) | Goes::Jump(to) | Goes::Branch(to) if to.is_direct());
+    if is_direct || step.refers.is_some() && !step.text.ends_with(']') {
+        step.cut_operand();
+    }
+    let operands =
+        step.text.split_once(' ').filter(|(name, _)| !name.starts_with("st") && !name.starts_with("cm"));
+    if step.goes == Goes::On && operands.is_some_and(|(_, operands)| operands.starts_with(['x', 'w'])) {
+        pages[to] = None;
+    }
 }
 
-fn words(address: u64, code: &[u8]) -> impl Iterator<Item = (u64, u32)> {
-    let words = code.as_chunks().0.iter().zip((0..).step_by(4));
-    words.map(move |(&word, offset)| (address.wrapping_add(offset), u32::from_le_bytes(word)))
+fn distance(adr: u32) -> i64 {
+    signed(adr, 5, 19) << 2 | i64::from(bits(adr, 29, 2))
+}
+
+fn page_of(address: u64, adrp: u32) -> u64 {
+    (address & !0xfff).wrapping_add_signed(distance(adrp) << 12)
+}
+
+/// `adrp` gives the page of the stub's slot, and `ldr` the rest.
+fn through_stub<'a>(image: &Image<'a>, address: u64, code: &[u8]) -> Option<Target<'a>> {
+    let mut words = code.chunks_exact(4).map(disassembler::word).zip((0..).step_by(4));
+    let (adrp, offset) = words.find(|&(word, _)| word & 0x9f00_0000 == 0x9000_0000)?;
+    let (ldr, _) = words.next()?;
+    Some(image.loaded(
+        0..0,
+        page_of(address.wrapping_add(offset), adrp).wrapping_add(u64::from(bits(ldr, 10, 12)) * 8),
+    ))
 }
 
 fn goes<'a>(image: &Image<'a>, address: u64, word: u32) -> Goes<'a> {
     let to = |first, count| {
-        image.target(address..address + 4, address.wrapping_add_signed(signed(word, first, count) * 4), None)
+        image.target(
+            address..address.wrapping_add(4),
+            address.wrapping_add_signed(signed(word, first, count) * 4),
+            address,
+        )
     };
     let is = |mask: u32, value: u32| word & mask == value;
     match word {
@@ -77,6 +132,8 @@ struct Frame {
     size: Option<(u32, i64)>,
     /// An aligned frame is first taken off in a register: that register, and how far below `sp` it is.
     below: Option<(u32, i64)>,
+    /// A large frame is made a page at a time, by a loop that runs down to a limit: its register, and how far down.
+    probe: Option<(u32, i64)>,
 }
 
 impl Frame {
@@ -87,6 +144,7 @@ impl Frame {
         let held =
             |kept: Option<(u32, i64)>, register| kept.filter(|kept| kept.0 == register).map(|kept| kept.1);
         let earlier = std::mem::take(self);
+        self.probe = earlier.probe;
         match word {
             // A pair, or one register, stored or loaded with write-back.
             _ if is(0x3a80_0000, 0x2880_0000) && from == SP => {
@@ -102,12 +160,17 @@ impl Frame {
                 match (to, from) {
                     (SP, SP) => Stack::Grows(bytes),
                     (SP, FRAME_POINTER) => Stack::Restored,
-                    (SP, _) => Stack::Dynamic,
+                    (SP, _) => Stack::SAME,
                     _ => {
                         self.below = below.map(|below| (to, below + bytes));
+                        self.probe = self.below.or(earlier.probe);
                         Stack::SAME
                     }
                 }
+            }
+            // `cmp sp, x9` ends the loop.
+            _ if is(0xffe0_ffff, 0xeb20_63ff) => {
+                Stack::Grows(held(self.probe.take(), other).unwrap_or(0).max(0))
             }
             // `movz`, then perhaps `movk`.
             _ if is(0xdfc0_0000, 0xd280_0000) => {
@@ -121,23 +184,13 @@ impl Frame {
                 self.below = earlier.below.filter(|kept| kept.0 != to);
                 Stack::SAME
             }
-            // `add` or `sub` of a register, `and` with a mask, and `addvl`.
+            // `add` or `sub` of a register, and `and` with a mask.
             _ if is(0xbfe0_0000, 0x8b20_0000) => {
-                held(earlier.size, other).map_or(Stack::Dynamic, |size| Stack::Grows(sign * size))
+                held(earlier.size, other).map_or(Stack::SAME, |size| Stack::Grows(sign * size))
             }
-            _ if is(0xff80_0000, 0x9200_0000) => {
-                held(earlier.below, from).map_or(Stack::Dynamic, Stack::Grows)
-            }
-            _ if is(0xffa0_f800, 0x0420_5000) => Stack::Dynamic,
+            _ if is(0xff80_0000, 0x9200_0000) => held(earlier.below, from).map_or(Stack::SAME, Stack::Grows),
+
             _ => Stack::SAME,
         }
     }
-}
-
-fn bits(word: u32, first: u32, count: u32) -> u32 {
-    word >> first & ((1 << count) - 1)
-}
-
-fn signed(word: u32, first: u32, count: u32) -> i64 {
-    i64::from((word << (32 - first - count)) as i32 >> (32 - count))
 }

@@ -1,23 +1,24 @@
 //! The processors whose instructions are decoded. Each is one file, and one arm in [`decoder`].
 
 mod aarch64;
+mod arm;
 mod decoder;
+mod disassembler;
+mod riscv;
 pub(super) mod step;
 mod x86;
 
-use object::{Architecture, BinaryFormat, Object};
+use object::{Architecture, Object};
 
 pub(super) use self::decoder::Decoder;
-use super::image::Image;
 
-pub(super) fn decoder(image: &Image) -> Option<Decoder> {
-    // Only ELF's ways into shared libraries are known.
-    if image.is_linked() && image.file.format() != BinaryFormat::Elf || !image.file.is_little_endian() {
-        return None;
-    }
-    match image.file.architecture() {
+pub(super) fn decoder(file: &object::File) -> Option<Decoder> {
+    match file.architecture() {
+        _ if !file.is_little_endian() => None,
         Architecture::X86_64 => Some(x86::DECODER),
         Architecture::Aarch64 => Some(aarch64::DECODER),
+        Architecture::Arm => Some(arm::DECODER),
+        Architecture::Riscv32 | Architecture::Riscv64 => Some(riscv::DECODER),
         _ => None,
     }
 }

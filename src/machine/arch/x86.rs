@@ -1,35 +1,121 @@
 //! x86-64 instructions as steps.
 
-use iced_x86::{Decoder, DecoderOptions, Instruction, Mnemonic, OpKind, Register};
+use iced_x86::{Decoder, DecoderOptions, FastFormatter, Instruction, Mnemonic, OpKind, Register};
+use object::BinaryFormat;
 
-use super::step::{Goes, Stack, Step, Target};
-use crate::machine::image::Image;
+use super::step::{Class, Goes, Stack, Step, Target};
+use crate::machine::format::image::Image;
 
-pub(super) const DECODER: super::Decoder = super::Decoder { steps: decode, through_stub, return_address: 8 };
+pub(super) const DECODER: super::Decoder =
+    super::Decoder { steps: decode, through_stub, return_address: 8, counts_from_end: true };
 
-/// Padding is left out. None if some bytes are no instruction.
+thread_local! {
+    static FORMATTER: std::cell::RefCell<FastFormatter> = {
+        let mut formatter = FastFormatter::new();
+        let options = formatter.options_mut();
+        options.set_space_after_operand_separator(true);
+        options.set_rip_relative_addresses(true);
+        options.set_use_hex_prefix(true);
+        options.set_uppercase_hex(false);
+        formatter.into()
+    };
+}
+
 fn decode<'a>(image: &Image<'a>, address: u64, code: &[u8]) -> Option<Vec<Step<'a>>> {
-    let mut steps = Vec::with_capacity(code.len() / 4);
-    let mut probed = None;
+    let (mut steps, mut end) = (Vec::with_capacity(code.len() / 4), code.len());
+    let (mut probed, mut asked, mut has_frame_pointer) = (None, None, false);
     for instruction in Decoder::with_ip(64, code, address, DecoderOptions::NONE) {
-        match instruction.mnemonic() {
-            Mnemonic::INVALID => return None,
-            Mnemonic::Nop => continue,
-            _ => {}
+        if (instruction.ip() - address) as usize >= end {
+            let table = Step::new(
+                instruction.ip(),
+                code.len() - (instruction.ip() - address) as usize,
+                ".table".to_owned(),
+            );
+            steps.push(Step { class: Class::DATA, ..table });
+            break;
+        } else if instruction.is_invalid() {
+            return None;
         }
+        let (text, refers) = without_address(image, instruction);
+        end = refers
+            .and_then(|to| jump_table(image, code, to.checked_sub(address)?))
+            .map_or(end, |table| end.min(table));
         let stack = match (stack(&instruction), probed) {
             (Stack::Grows(4096), Some(whole)) => Stack::Grows(whole),
+            _ if text == "sub rsp, rax" => Stack::Grows(asked.unwrap_or(0)),
             (stack, _) => stack,
         };
+        // Windows has a function probe a large frame, and gives it the size in `eax`.
+        asked = match (instruction.mnemonic(), instruction.op0_register(), instruction.op1_kind()) {
+            (Mnemonic::Mov, Register::EAX, OpKind::Immediate32) => Some(instruction.immediate32().into()),
+            (Mnemonic::Call, ..) => {
+                asked.filter(|_| steps.last().is_some_and(|last: &Step| last.text.starts_with("mov eax")))
+            }
+            _ => None,
+        };
         probed = probe_limit(&instruction);
+        has_frame_pointer |= text == "mov rbp, rsp" && steps.len() < 8;
         let (goes, writes) = (goes(image, &instruction), writes(image, &instruction));
-        let (length, is_vector) = (instruction.len() as u8, is_vector(&instruction));
-        steps.push(Step { address: instruction.ip(), length, goes, stack, is_vector, writes });
+        let class = class(&instruction, text.split(' ').next().unwrap_or_default(), has_frame_pointer);
+        let loads =
+            if instruction.is_ip_rel_memory_operand() { instruction.memory_size().size() as u8 } else { 0 };
+        steps.push(Step {
+            goes,
+            stack,
+            class,
+            writes,
+            refers,
+            loads,
+            ..Step::new(instruction.ip(), instruction.len(), text)
+        });
     }
     Some(steps)
 }
 
-/// Where a stub of the procedure linkage table leads.
+/// Mach-O and COFF put a function's jump tables behind it. Their entries are distances back into the function.
+fn jump_table(image: &Image, code: &[u8], offset: u64) -> Option<usize> {
+    let entry = i32::from_le_bytes(*code.get(usize::try_from(offset).ok()?..)?.first_chunk()?);
+    let leads_back = entry < 0 && offset.checked_add_signed(entry.into()).is_some();
+    (leads_back && image.file.format() != BinaryFormat::Elf).then_some(offset as usize)
+}
+
+/// The text, and the address that was taken out of it.
+fn without_address(image: &Image, mut instruction: Instruction) -> (String, Option<u64>) {
+    let (mut text, mut refers) = (String::with_capacity(32), None);
+    let has = |kind| instruction.op_kinds().any(|known| known == kind);
+    let is_fixed = |address: u64| image.has_fixed_addresses() && image.holds(address);
+    let displacement = instruction.memory_displacement64();
+    if instruction.is_ip_rel_memory_operand() {
+        refers = Some(displacement);
+        instruction.set_memory_displacement64(instruction.next_ip());
+    } else if has(OpKind::Memory) && is_fixed(displacement) {
+        refers = Some(displacement);
+        instruction.set_memory_displacement64(0);
+    } else if (has(OpKind::Immediate32) || has(OpKind::Immediate32to64))
+        && is_fixed(instruction.immediate32().into())
+    {
+        refers = Some(instruction.immediate32().into());
+        instruction.set_immediate32(0);
+    }
+    FORMATTER.with_borrow_mut(|formatter| formatter.format(&instruction, &mut text));
+    if instruction.op0_kind() == OpKind::NearBranch64 {
+        text.truncate(text.find(" short").or(text.find(" near")).or(text.rfind(' ')).unwrap_or(0));
+    }
+    (text, refers)
+}
+
+fn class(instruction: &Instruction, mnemonic: &str, has_frame_pointer: bool) -> Class {
+    let base = instruction.memory_base();
+    let is_on_stack = base == Register::RSP || has_frame_pointer && base == Register::RBP;
+    let mut class = Class::empty();
+    class.set(Class::PADDING, matches!(instruction.mnemonic(), Mnemonic::Nop | Mnemonic::Int3));
+    class.set(Class::VECTOR, is_vector(instruction, mnemonic));
+    class.set(Class::CONDITIONAL_MOVE, mnemonic.starts_with("cmov"));
+    class.set(Class::DIVISION, mnemonic.trim_start_matches(['i', 'v', 'f']).starts_with("div"));
+    class.set(Class::STACK_ACCESS, is_on_stack && instruction.mnemonic() != Mnemonic::Lea);
+    class
+}
+
 fn through_stub<'a>(image: &Image<'a>, address: u64, code: &[u8]) -> Option<Target<'a>> {
     let mut instructions = Decoder::with_ip(64, code, address, DecoderOptions::NONE).into_iter();
     instructions.find(|each| each.mnemonic() == Mnemonic::Jmp).map(|jump| operand(image, &jump, 0))
@@ -46,7 +132,7 @@ fn goes<'a>(image: &Image<'a>, instruction: &Instruction) -> Goes<'a> {
 }
 
 fn operand<'a>(image: &Image<'a>, instruction: &Instruction, index: u32) -> Target<'a> {
-    let (bytes, end) = (instruction.ip()..instruction.next_ip(), Some(instruction.next_ip()));
+    let (bytes, end) = (instruction.ip()..instruction.next_ip(), instruction.next_ip());
     match instruction.op_kind(index) {
         OpKind::NearBranch64 => image.target(bytes, instruction.near_branch64(), end),
         OpKind::Register => number(instruction.op_register(index)).map_or(Target::Unknown, Target::Register),
@@ -73,8 +159,7 @@ fn writes<'a>(image: &Image<'a>, instruction: &Instruction) -> Option<(u8, Targe
 }
 
 /// Scalar floating point lives in the vector registers too, so it is the operation that tells.
-fn is_vector(instruction: &Instruction) -> bool {
-    use Mnemonic::*;
+fn is_vector(instruction: &Instruction, mnemonic: &str) -> bool {
     let has = |first: Register, last: Register| {
         [instruction.op0_register(), instruction.op1_register()]
             .iter()
@@ -83,13 +168,15 @@ fn is_vector(instruction: &Instruction) -> bool {
     if !has(Register::XMM0, Register::XMM31) {
         return has(Register::YMM0, Register::ZMM31);
     }
-    match instruction.mnemonic() {
-        Movups | Movupd | Movdqu | Movaps | Movapd | Movdqa | Vmovups | Vmovupd | Vmovdqu | Vmovaps
-        | Vmovapd | Vmovdqa => [instruction.op0_kind(), instruction.op1_kind()].contains(&OpKind::Memory),
-        Addps | Addpd | Subps | Subpd | Mulps | Mulpd | Divps | Divpd => true,
-        Vaddps | Vaddpd | Vsubps | Vsubpd | Vmulps | Vmulpd | Vdivps | Vdivpd => true,
-        // Those on packed integers start with a P, and `pxor` also clears a scalar.
-        other => (Pabsb..Pxor).contains(&other) || (Vpabsb..Vpxor).contains(&other),
+    let name = mnemonic.trim_start_matches('v');
+    let starts = |starts: &[&str]| starts.iter().any(|start| name.starts_with(start));
+    match () {
+        () if starts(&["movup", "movap", "movdq"]) => {
+            instruction.op_kinds().any(|kind| kind == OpKind::Memory)
+        }
+        // These also clear a scalar, or change or choose by its sign.
+        () if starts(&["pxor", "xorp", "andp", "andnp", "orp", "blendvp", "movlp"]) => false,
+        () => name.starts_with('p') || name.ends_with("ps") || name.ends_with("pd"),
     }
 }
 
@@ -115,7 +202,7 @@ fn stack(instruction: &Instruction) -> Stack {
         (Mnemonic::Lea, _) if instruction.memory_base() == Register::RSP => Stack::Grows(below(instruction)),
         (Mnemonic::Lea, _) => Stack::Restored,
         (Mnemonic::Mov, _) if instruction.op1_register() == Register::RBP => Stack::Restored,
-        _ => Stack::Dynamic,
+        _ => Stack::SAME,
     }
 }
 

@@ -1,5 +1,7 @@
 //! The sites whose verdict changed, and a count of those that only moved or only changed their figures.
 
+use super::functions;
+use super::strays::{Move, Strays};
 use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
@@ -75,27 +77,37 @@ struct Comparison<'c> {
     is_across: bool,
 }
 
+/// What a site that the filter takes counts as. `None` if it changed and left no code.
+type Counted = Option<ChangedSite>;
+
 /// `roles` are those that both sources were opened for.
 pub(super) fn compare(
     sources: Both<&Source>,
     units: &UnitPairs,
+    functions: &[functions::Pair],
     view: &View,
     roles: Roles,
 ) -> Result<SiteDiff, QueryError> {
     let catalogs = sources.map(|source| &source.catalog);
     let (renames, is_across) = (&Renames::new(&catalogs), is_across_compilers(&catalogs));
-    let view = &View { everything: false, ..view.clone() };
+    let views = &View { everything: false, ..view.clone() }.sides();
     let (linked, mut diff) = (&[linked_code(sources[0])?, linked_code(sources[1])?], SiteDiff::default());
-    walk::walk(
-        sources,
-        catalogs.map(|catalog| view.sites(view.narrowed(roles, catalog))),
-        units,
-        |runs, pairs| {
-            let (selections, resolvers) = (runs.map(|run| view.on(run)), runs.map(Resolver::new));
-            Comparison { diff: &mut diff, runs, selections, resolvers, linked, renames, is_across }
-                .run(pairs);
-        },
-    )?;
+    let questions = catalogs.map(|catalog| view.sites(views[1].narrowed(roles, catalog)));
+    let mut compare = |runs: Both<&Batch>, work: &mut dyn FnMut(Comparison)| {
+        let (selections, resolvers) =
+            ([0, 1].map(|side| views[side].on(runs[side])), runs.map(Resolver::new));
+        work(Comparison { diff: &mut diff, runs, selections, resolvers, linked, renames, is_across });
+    };
+    let mut strays = Strays::new();
+    walk::walk(sources, questions, walk::of_all(sources, units), |runs, pairs| {
+        compare(runs, &mut |it| it.of_units(pairs, &mut strays))
+    })?;
+    let moves =
+        strays.take_moves(functions, units).into_iter().map(|it| (it.each_ref().map(|side| side.0.unit), it));
+    walk::walk(sources, questions, walk::of_some(sources, moves), |runs, moves| {
+        compare(runs, &mut |it| it.of_moves(moves))
+    })?;
+    strays.into_rest().flatten().for_each(|counted| diff.add(counted));
     diff.finish();
     Ok(diff)
 }
@@ -113,20 +125,49 @@ fn linked_code(source: &Source) -> Result<Lookup, QueryError> {
 }
 
 impl<'c> Comparison<'c> {
-    fn run(mut self, pairs: &[Pair]) {
-        let (renames, is_across) = (self.renames, self.is_across);
-        let mut matcher =
-            Matcher::new(self.runs, is_across, |run, kind| reason(run, kind, renames, is_across));
+    fn matcher(&self) -> Matcher<'c> {
+        Matcher::new(self.runs, self.is_across, |run, kind| reason(run, kind, self.renames, self.is_across))
+    }
+
+    fn of_units(mut self, pairs: &[Pair], strays: &mut Strays<Option<Counted>>) {
+        let mut matcher = self.matcher();
         for units in pairs {
             let sites = [0, 1].map(|side| {
                 let (run, selection) = (self.runs[side], &self.selections[side]);
                 run.sites_of(&units[side]).filter(|site| selection.shows_kind(&run[site.kind()])).collect()
             });
             let matches = matcher.pair(sites);
-            matches.pairs.into_iter().for_each(|pair| self.add_pair(pair));
+            matches.pairs.iter().for_each(|&pair| self.add_pair(pair));
             let witnesses =
                 [0, 1].map(|side| Witness::new(self.runs[side], &units[side], &self.linked[side]));
-            matches.alone.into_iter().for_each(|alone| self.add_alone(&alone, &witnesses));
+            for side in 0..2 {
+                let alone = matches.alone.iter().filter(|alone| alone.side == side);
+                let alone = alone.map(|alone| (alone.site, self.of_alone(alone, &witnesses, None))).collect();
+                strays.add(side, self.runs[side], alone, matches.pairs.iter().map(|pair| pair[side]));
+            }
+        }
+    }
+
+    fn of_moves(mut self, moves: &[Move]) {
+        let mut matcher = self.matcher();
+        for moves in moves.chunk_by(|a, b| (0..2).all(|side| a[side].0.unit == b[side].0.unit)) {
+            let units = moves[0].each_ref().map(|(start, _)| [start.unit]);
+            let witnesses =
+                [0, 1].map(|side| Witness::new(self.runs[side], &units[side], &self.linked[side]));
+            let by_id = [0, 1].map(|side| {
+                FxHashMap::from_iter(self.runs[side].sites_of(&units[side]).map(|site| (site.id, site)))
+            });
+            for sides in moves {
+                let sites = [0, 1]
+                    .map(|side| sides[side].1.iter().filter_map(|id| by_id[side].get(id).copied()).collect());
+                let matches = matcher.pair_moved(sites, sides.each_ref().map(|(start, _)| start.line));
+                matches.pairs.into_iter().for_each(|pair| self.add_pair(pair));
+                for alone in matches.alone {
+                    let other = &sides[1 - alone.side].0;
+                    let counted = self.of_alone(&alone, &witnesses, Some([&other.symbol, &other.file]));
+                    counted.into_iter().for_each(|counted| self.diff.add(counted));
+                }
+            }
         }
     }
 
@@ -134,60 +175,57 @@ impl<'c> Comparison<'c> {
         if !(0..2).any(|side| self.selections[side].takes_site(sites[side])) {
             return;
         }
-        self.diff.compared += 1;
         let change = match sites.map(|site| site.is_accepted) {
             [true, false] => Change::Lost,
             [false, true] => Change::Gained,
             [false, false] if self.reasons_differ(sites) => Change::Reason,
             _ => return self.add_unchanged(sites),
         };
-        self.add(change, sites.map(Some), None, false);
+        let counted = self.changed(change, sites.map(Some), None, false);
+        self.diff.add(counted);
     }
 
-    fn add_alone(&mut self, &Alone { site, side, is_ambiguous, line }: &Alone, witnesses: &Both<Witness>) {
-        if !self.selections[side].takes_site(site) {
-            return;
-        }
-        self.diff.compared += 1;
-        let shown =
-            site.is_accepted.then(|| witnesses[1 - side].contradicts(&witnesses[side], site, line)).flatten();
-        let change =
-            if shown.is_some() { [Change::Lost, Change::Gained] } else { [Change::Removed, Change::Added] }
-                [side];
-        let is_ambiguous = is_ambiguous && shown.is_none();
-        self.add(
-            change,
-            [0, 1].map(|index| (index == side).then_some(site)),
-            shown.map(str::to_owned),
-            is_ambiguous,
-        );
+    /// `None` if the filter does not take it.
+    fn of_alone(
+        &mut self,
+        alone: &Alone,
+        witnesses: &Both<Witness>,
+        moved: Option<[&str; 2]>,
+    ) -> Option<Counted> {
+        let &Alone { site, side, is_ambiguous, line } = alone;
+        self.selections[side].takes_site(site).then(|| {
+            let shown = site
+                .is_accepted
+                .then(|| witnesses[1 - side].contradicts(&witnesses[side], site, line, moved))
+                .flatten();
+            let change = if shown.is_some() {
+                [Change::Lost, Change::Gained]
+            } else {
+                [Change::Removed, Change::Added]
+            }[side];
+            let sites = [0, 1].map(|index| (index == side).then_some(site));
+            self.changed(change, sites, shown.map(str::to_owned), is_ambiguous && shown.is_none())
+        })
     }
 
-    fn add(
+    fn changed(
         &mut self,
         change: Change,
         sites: Both<Option<&Site>>,
         because: Option<String>,
         is_ambiguous: bool,
-    ) {
+    ) -> Counted {
         if sites.iter().flatten().any(|site| site.is_gone()) {
-            return self.diff.optimised_away += 1;
+            return None;
         }
         let is_hidden =
             (0..2).all(|side| sites[side].is_none_or(|site| self.selections[side].hides_place(&site.key)));
         let sites = [0, 1].map(|side| sites[side].map(|site| self.resolvers[side].info(site)));
-        self.diff.changes.push(ChangedSite {
-            change,
-            sites,
-            because,
-            is_ambiguous,
-            is_traded: false,
-            is_hidden,
-            waiver: None,
-        });
+        Some(ChangedSite { change, sites, because, is_ambiguous, is_traded: false, is_hidden, waiver: None })
     }
 
     fn add_unchanged(&mut self, sites: Both<&Site>) {
+        self.diff.compared += 1;
         let [old, new] = [0, 1].map(|side| {
             let strings = &self.runs[side].strings;
             let value =
@@ -237,6 +275,12 @@ fn reason(run: &Catalog, id: KindId, renames: &Renames, is_across: bool) -> Stri
 }
 
 impl SiteDiff {
+    fn add(&mut self, counted: Counted) {
+        self.compared += 1;
+        self.optimised_away += usize::from(counted.is_none());
+        self.changes.extend(counted);
+    }
+
     fn finish(&mut self) {
         self.changes = sites::ranked(std::mem::take(&mut self.changes), ChangedSite::latest);
         self.changes.sort_by_cached_key(|it| {
@@ -282,6 +326,20 @@ impl ChangedSite {
     /// The site as it is now, or else as it was.
     pub(crate) fn latest(&self) -> &SiteInfo {
         self.sites.iter().flatten().next_back().expect("a change has at least one side")
+    }
+
+    /// Equal for the changes that have one cause and share a row: the instances of a template, and a header's site in many
+    /// units. A site without a line has no copies.
+    pub(crate) fn cause(&self) -> impl std::hash::Hash + Eq {
+        let site = self.latest();
+        (
+            &site.at,
+            (site.at.line == 0).then_some((site.unit.id, site.id)),
+            &site.names[1],
+            self.change,
+            &site.kind().kind,
+            self.is_ambiguous,
+        )
     }
 
     pub(crate) fn hotness(&self) -> Option<u64> {

@@ -3,7 +3,9 @@
 use super::caveats::{SIDES, caveats};
 use super::changes::{self, SiteDiff};
 use super::counters::{self, Columns};
+use super::functions;
 use super::measures::{self, Measures};
+use super::time::{self, TimeDiff};
 use crate::Outcome;
 use crate::data::{Catalog, Role};
 use crate::model::distributions::{self, Distributions};
@@ -20,6 +22,8 @@ pub(crate) struct Diff {
     /// `None` unless both runs have decisions.
     pub(crate) sites: Option<SiteDiff>,
     pub(crate) measures: Measures,
+    /// If both runs have a profile.
+    pub(crate) time: Option<TimeDiff>,
     pub(crate) counters: Columns,
     pub(crate) distributions: Distributions,
 }
@@ -44,9 +48,10 @@ pub(crate) fn diff(sources: Both<&Source>, view: &View, by: &[Key]) -> Result<Di
     let catalogs = sources.map(|source| &source.catalog);
     let units = UnitPairs::new(catalogs);
     let mut warnings = caveats(catalogs, &units);
+    let pairs = functions::side_by_side(sources, [&view.filter.before_patch(), &view.filter])?;
     let has_sites = sources.iter().any(|source| source.has_sites(view.site_roles()));
     let sites = match sources.iter().position(|source| has_only_counters(source, view)) {
-        None if has_sites => Some(changes::compare(sources, &units, view, view.site_roles())?),
+        None if has_sites => Some(changes::compare(sources, &units, &pairs, view, view.site_roles())?),
         Some(side) if has_sites => {
             warnings.push(format!("the {} run has only counters, so sites are not compared", SIDES[side]));
             None
@@ -60,10 +65,29 @@ pub(crate) fn diff(sources: Both<&Source>, view: &View, by: &[Key]) -> Result<Di
             SIDES[usize::from(has_code[1])]
         ));
     }
-    let measures = measures::compare(sources, &view.filter, sites.as_ref())?;
+    let measures = measures::compare(&pairs, &view.filter, sites.as_ref(), has_code == [true; 2]);
+    let time = match catalogs.map(|catalog| catalog.time.as_deref()) {
+        [Some(old), Some(new)] if old.unit == new.unit => Some(time::compare([old, new], &pairs)),
+        [Some(old), Some(new)] => {
+            warnings.push(format!(
+                "one profile counts {} and the other {}, so time is not compared",
+                old.unit, new.unit
+            ));
+            None
+        }
+        _ => None,
+    };
     let counters = counters::side_by_side(&sources, view, by)?;
     let distributions = distributions::side_by_side(&catalogs, &view.filter)?;
-    Ok(Diff { catalogs: catalogs.map(Catalog::clone), warnings, sites, measures, counters, distributions })
+    Ok(Diff {
+        catalogs: catalogs.map(Catalog::clone),
+        warnings,
+        sites,
+        measures,
+        time,
+        counters,
+        distributions,
+    })
 }
 
 /// A side that counted verdicts and lists none is a baseline of counters, and has not lost its sites.

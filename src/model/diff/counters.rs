@@ -60,7 +60,8 @@ pub(crate) fn side_by_side(sources: &[&Source], view: &View, by: &[Key]) -> Resu
     let needed = [&keys[..], &[Key::Family, Key::Topic]].concat();
     let counted = sources
         .iter()
-        .map(|source| tabulate::count(source, &view, &needed))
+        .zip((1..=sources.len()).rev())
+        .map(|(source, left)| tabulate::count(source, &view.sides()[usize::from(left == 1)], &needed))
         .collect::<Result<Vec<_>, _>>()?;
     let relabelling = Relabelling {
         keys: &keys,

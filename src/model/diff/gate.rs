@@ -1,5 +1,8 @@
 //! The conditions of `diff --fail-on`. They judge the same whatever the output shows or hides.
 
+use crate::data::measure::Basis;
+use crate::data::time::Amount;
+use crate::names::symbol;
 use std::fmt;
 use std::str::FromStr;
 
@@ -11,7 +14,7 @@ use super::measures::Measured;
 use crate::Count;
 use crate::data::Filter;
 use crate::model::group::Key;
-use crate::model::measure::{self, Basis, Named};
+use crate::model::measure::{self, Named};
 use crate::model::view::View;
 use crate::model::{QueryError, distributions, functions, spelling};
 use crate::sites::Both;
@@ -98,9 +101,10 @@ fn of_measure<'d>(
     condition: &'d Condition,
     measure: Named,
     diff: &'d Diff,
-) -> Result<Option<Breach<'d>>, QueryError> {
+) -> Result<Vec<Breach<'d>>, QueryError> {
     match measure.basis {
-        Basis::Code(_) if diff.measures.bytes.is_none() => {
+        Basis::Program => return of_time(condition, measure, diff),
+        Basis::Code | Basis::Data if diff.measures.bytes.is_none() => {
             return Err(lacking(condition, &format!("machine code in both runs: {}", functions::NO_CODE)));
         }
         Basis::Loop if diff.sites.is_none() => return Err(lacking(condition, "decisions in both runs")),
@@ -119,7 +123,45 @@ fn of_measure<'d>(
             && condition.is_beyond(&it.values.map(|value| value.map(Count::from)))
     };
     let beyond: Vec<_> = diff.measures.changes.iter().filter(is_beyond).collect();
-    Ok((!beyond.is_empty()).then_some(Breach::Measures(condition, beyond)))
+    let unknown = diff.measures.unknown.get(measure.name).and_then(|all| {
+        let (count, first) = (all.len(), symbol::short(all.first()?));
+        Some(Breach::Unsound(format!(
+            "{condition}: {} is unknown for {count} of the functions, such as {first}",
+            measure.name
+        )))
+    });
+    Ok((!beyond.is_empty())
+        .then_some(Breach::Measures(condition, beyond))
+        .into_iter()
+        .chain(unknown)
+        .collect())
+}
+
+/// Of the whole profile, or else of each program's. What sampling explains is no change.
+fn of_time<'d>(condition: &'d Condition, measure: Named, diff: &Diff) -> Result<Vec<Breach<'d>>, QueryError> {
+    let profiles = diff.catalogs.each_ref().map(|run| run.time.as_ref().filter(|_| diff.time.is_some()));
+    let [Some(old), Some(new)] = profiles else {
+        return Err(lacking(condition, "a --profile for each side, both of the same event"));
+    };
+    let mut all = vec![(format!("the time in {}", new.unit), [old.total, new.total])];
+    if !measure.is_total {
+        let before = |name| old.programs.iter().find(|(known, _)| known == name).map(|(_, amount)| *amount);
+        all = new
+            .programs
+            .iter()
+            .filter_map(|(name, now)| Some((format!("the time of {name}"), [before(name)?, *now])))
+            .collect();
+    }
+    let counts =
+        |both: Both<Amount>| both.map(|amount| Some(Count::from(amount.value.round() as u64))).to_vec();
+    let beyond = all.iter().filter(|(_, both)| Amount::differ(*both) && condition.is_beyond(&counts(*both)));
+    let none = all
+        .is_empty()
+        .then(|| Breach::Unsound(format!("{condition}: no program has a profile on both sides")));
+    Ok(beyond
+        .map(|(name, both)| Breach::Counter(condition, name.clone(), counts(*both)))
+        .chain(none)
+        .collect())
 }
 
 /// With system headers, which a baseline of counters could not leave out. Time counts only if it is named.

@@ -4,9 +4,13 @@ mod caveats;
 pub(crate) mod changes;
 mod compare;
 pub(crate) mod counters;
+pub(crate) mod functions;
 pub(crate) mod gate;
 pub(crate) mod measures;
 pub(crate) mod public;
+mod strays;
+pub(crate) mod time;
+pub(crate) mod unlike;
 pub(crate) mod waivers;
 mod walk;
 

@@ -1,5 +1,6 @@
 //! Changes that a team has accepted, by site and with a reason.
 
+use super::changes::SiteDiff;
 use std::path::Path;
 
 use serde::Deserialize;
@@ -51,9 +52,13 @@ pub(crate) fn apply(waivers: &[Waiver], diff: &mut Diff) {
         used.insert(waiver.site);
         Some(waiver.because.clone())
     };
-    // By the id that the diff prints: the old one may have passed to another site.
-    for changed in diff.sites.iter_mut().flat_map(|sites| &mut sites.changes) {
-        changed.waiver = find(changed.sites.iter().flatten().map(|site| site.id).next_back());
+    // By the id that the diff prints: the old one may have passed to another site. One id waives its whole row.
+    if let Some(SiteDiff { changes, .. }) = &mut diff.sites {
+        let waived: rustc_hash::FxHashMap<_, _> =
+            changes.iter().filter_map(|it| Some((it.cause(), find(Some(it.latest().id))?))).collect();
+        let reasons: Vec<_> = changes.iter().map(|changed| waived.get(&changed.cause()).cloned()).collect();
+        drop(waived);
+        changes.iter_mut().zip(reasons).for_each(|(changed, because)| changed.waiver = because);
     }
     for measured in &mut diff.measures.changes {
         measured.waiver = find(measured.site);

@@ -19,13 +19,19 @@ struct Side<'s> {
     held: Option<(Vec<usize>, Arc<Batch>)>,
 }
 
-/// Calls `visit` with a run for each side, and the pairs of units that are whole in those.
-pub(super) fn walk(
+/// What is to be compared, by the batches of each side that it needs.
+type Steps<T> = BTreeMap<Both<Vec<usize>>, Vec<T>>;
+
+/// Calls `visit` with a batch for each side, and with what is to be compared in those.
+pub(super) fn walk<T>(
     sources: Both<&Source>,
     questions: Both<Question>,
-    units: &UnitPairs,
-    mut visit: impl FnMut(Both<&Batch>, &[Pair]),
+    steps: Steps<T>,
+    mut visit: impl FnMut(Both<&Batch>, &[T]),
 ) -> Result<(), FileError> {
+    if steps.is_empty() {
+        return Ok(());
+    }
     let all = [Filter::default()];
     let side = |index: usize| {
         sources[index]
@@ -33,15 +39,31 @@ pub(super) fn walk(
             .map(|reader| Side { reader, held: None })
     };
     let (mut old, mut new) = (side(0)?, side(1)?);
-    for ([in_old, in_new], pairs) in steps(sources, units) {
+    for ([in_old, in_new], pairs) in steps {
         let (old, new) = rayon::join(|| old.load(in_old), || new.load(in_new));
         visit([&*old?, &*new?], &pairs);
     }
     Ok(())
 }
 
-/// The pairs of units, by the batches that hold them.
-fn steps(sources: Both<&Source>, units: &UnitPairs) -> BTreeMap<Both<Vec<usize>>, Vec<Pair>> {
+/// Each entry needs one unit of each side.
+pub(super) fn of_some<T>(
+    sources: Both<&Source>,
+    entries: impl Iterator<Item = (Both<UnitId>, T)>,
+) -> Steps<T> {
+    let (batches, mut steps, mut entries) =
+        (sources.map(Source::batches), Steps::new(), Vec::from_iter(entries));
+    entries.sort_by_key(|(units, _)| *units);
+    for (units, entry) in entries {
+        let holding = |side: usize| {
+            (0..batches[side].len()).filter(|&batch| batches[side][batch].contains(&units[side])).collect()
+        };
+        steps.entry([0, 1].map(holding)).or_default().push(entry);
+    }
+    steps
+}
+
+pub(super) fn of_all(sources: Both<&Source>, units: &UnitPairs) -> Steps<Pair> {
     let mut pairs = FxHashMap::<usize, (Both<Vec<usize>>, Pair)>::default();
     for (side, source) in sources.into_iter().enumerate() {
         for (batch, listed) in source.batches().into_iter().enumerate() {

@@ -28,6 +28,7 @@ struct Written {
     callee: Words,
     file: Words,
     unit: Words,
+    program: Words,
     #[serde(rename = "crate")]
     crates: Words,
     origin: Words,
@@ -119,13 +120,14 @@ impl Written {
         Ok(filter)
     }
 
-    fn subjects(&self) -> [(&'static str, &Words); 7] {
+    fn subjects(&self) -> [(&'static str, &Words); 8] {
         [
             ("pass", &self.pass),
             ("function", &self.function),
             ("callee", &self.callee),
             ("file", &self.file),
             ("unit", &self.unit),
+            ("program", &self.program),
             ("crate", &self.crates),
             ("origin", &self.origin),
         ]

@@ -1,12 +1,16 @@
 //! Holding a run against all its rules in one reading. A rule judges what `optstat stats` would show with the same
 //! filters, and system headers too.
 
+use crate::data::Function;
+use crate::data::function::Text;
+use crate::data::measure::Basis;
+use rustc_hash::FxHashSet;
 use std::path::Path;
 
 use super::file::{Rule, parse};
 use crate::compilers::reading::read_argument;
 use crate::data::{Batch, FileError, Roles, Site, Spellings, Warnings};
-use crate::model::measure::{self, Basis, Named};
+use crate::model::measure::{self, Named};
 use crate::model::view::View;
 use crate::model::{Handle, Histories, QueryError, Resolver, SiteInfo, functions, sites, spelling};
 use crate::names::symbol;
@@ -68,6 +72,9 @@ struct Trial<'r> {
     evidence: Vec<SiteInfo>,
     /// The rule's measure, with the function that has it.
     values: Vec<(u128, String)>,
+    /// A function for which the measure is unknown.
+    unknown: Option<String>,
+    merged: FxHashSet<Text>,
 }
 
 /// `path` is that of the rules.
@@ -135,6 +142,8 @@ impl<'r> Trial<'r> {
             breaches: 0,
             evidence: Vec::new(),
             values: Vec::new(),
+            unknown: None,
+            merged: FxHashSet::default(),
         }
     }
 
@@ -160,7 +169,20 @@ impl<'r> Trial<'r> {
         let mut sites: Vec<_> =
             run.sites.iter().filter(|site| !is_of_code && selection.takes_site(site)).collect();
         self.sites += sites.len();
-        if let Some(measure) = rule.measure {
+        if let Some(measure) = rule.measure.filter(|_| is_of_code) {
+            let is_taken = |it: &&Function| it.basis == measure.basis && rule.filter.takes_function(run, it);
+            for function in
+                run.functions.iter().filter(is_taken).filter(|it| functions::counts(it, &mut self.merged))
+            {
+                match function.measure(measure.name) {
+                    Some(value) => self.values.push((value.into(), symbol::short(&function.symbol))),
+                    None if symbol::is_cold_part(&function.symbol) => {}
+                    None => {
+                        self.unknown = self.unknown.take().or_else(|| Some(symbol::short(&function.symbol)))
+                    }
+                }
+            }
+        } else if let Some(measure) = rule.measure {
             self.values.extend(values(rule, measure, run, &sites));
             let is_beyond =
                 |(name, value): &(&str, u64)| *name == measure.name && rule.fault((*value).into()).is_some();
@@ -198,6 +220,8 @@ impl<'r> Trial<'r> {
             return failed("it is about sites, and this run has only counters");
         } else if let Some(((what, _), _)) = unmatched {
             return failed(&format!("{what} matches nothing in this run"));
+        } else if let Some((measure, function)) = rule.measure.zip(self.unknown.as_ref()) {
+            return failed(&format!("{} is unknown for {function}", measure.name));
         } else if let Some(measure) = rule.measure {
             return self.measured(measure);
         }
@@ -232,18 +256,11 @@ impl<'r> Trial<'r> {
     }
 }
 
-/// Of whatever the rule takes in this batch.
+/// Of the loops or kernels that the rule takes in this batch.
 fn values(rule: &Rule, measure: Named, run: &Batch, sites: &[&Site]) -> Vec<(u128, String)> {
     let mut matcher = rule.filter.on(run);
     let all: Vec<(&str, Vec<_>)> = match measure.basis {
-        Basis::Code(_) => (run.functions.iter().filter(|function| rule.filter.takes_function(run, function)))
-            .map(|it| {
-                (
-                    &*it.symbol,
-                    measure::of_function(it).filter_map(|(name, value)| Some((name, value?))).collect(),
-                )
-            })
-            .collect(),
+        Basis::Code | Basis::Data | Basis::Program => Vec::new(),
         Basis::Loop => {
             sites.iter().map(|site| (&run.strings[site.key.function], measure::of_site(run, site))).collect()
         }

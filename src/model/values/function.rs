@@ -7,7 +7,8 @@ use serde::{Serialize, Serializer};
 
 use super::decision::UnitInfo;
 use crate::data;
-use crate::model::measure;
+use crate::data::function::Text;
+use crate::data::measure::Measure;
 use crate::names::symbol;
 
 /// One body in the machine code.
@@ -28,9 +29,15 @@ impl Function {
         symbol::bare(&self.code.symbol)
     }
 
-    /// `bytes`, `stack` or `bounds-checks`, if it is known.
+    /// A measure such as `bytes`, `stack`, `instructions` or `spills`, if it is known.
     pub fn measure(&self, name: &str) -> Option<u64> {
-        measure::of_function(&self.code).find(|(known, _)| *known == name)?.1
+        self.code.measure(name)
+    }
+
+    /// All that it could have, and `None` for those that are unknown.
+    pub(crate) fn measures(&self) -> BTreeMap<&'static str, Option<u64>> {
+        let listed = Measure::all_of(self.code.basis).map(|measure| (measure.name, None));
+        listed.chain(self.code.measures.iter().map(|&(name, value)| (name, Some(value)))).collect()
     }
 
     /// Its own part of the run time, from 0 to 1, in a run that was opened with a profile.
@@ -48,8 +55,14 @@ impl Serialize for Function {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
         #[derive(Serialize)]
         struct Fields<'f> {
-            function: &'f str,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            function: Option<&'f str>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            symbol: Option<&'f str>,
             measures: BTreeMap<&'static str, Option<u64>>,
+            aliases: &'f [Text],
+            programs: &'f [Text],
+            fate: &'static str,
             calls: BTreeMap<&'f str, usize>,
             indirect_calls: usize,
             inlined_calls: usize,
@@ -61,8 +74,12 @@ impl Serialize for Function {
         let (mut calls, at) = (BTreeMap::new(), self.code.at.fields());
         self.calls().flatten().for_each(|callee| *calls.entry(callee).or_default() += 1);
         let fields = Fields {
-            function: self.symbol(),
-            measures: measure::of_function(&self.code).collect(),
+            function: self.code.is_code().then(|| self.symbol()),
+            symbol: (!self.code.is_code()).then(|| self.symbol()),
+            measures: self.measures(),
+            aliases: &self.code.body.aliases,
+            programs: &self.code.programs,
+            fate: self.code.fate.into(),
             calls,
             indirect_calls: self.calls().filter(Option::is_none).count(),
             inlined_calls: self.code.body.inlined.len(),

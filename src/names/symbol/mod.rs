@@ -203,3 +203,20 @@ pub(crate) fn is_system_function(symbol: &str) -> bool {
         }
     }
 }
+
+/// Whether Rust calls it to report an index or a range that is out of bounds.
+pub(crate) fn is_bounds_failure(symbol: &str) -> bool {
+    const NAMES: [&str; 5] = [
+        "panic_bounds_check",
+        "slice_index_fail",
+        "slice_start_index_len_fail",
+        "slice_end_index_len_fail",
+        "slice_index_order_fail",
+    ];
+    symbol.contains("4core") && NAMES.iter().any(|name| symbol.contains(name))
+}
+
+/// Whether it is the part of a function that seldom runs. It has no frame of its own.
+pub(crate) fn is_cold_part(symbol: &str) -> bool {
+    symbol.ends_with(".cold")
+}

@@ -1,5 +1,9 @@
 //! One change in words.
 
+use crate::data::Place;
+use crate::data::function::Text;
+use crate::data::measure::{BOUNDS_CHECKS, Basis, INSTRUCTIONS};
+use crate::model::diff::unlike::{ChangedFunction, Unlike};
 use std::collections::BTreeMap;
 
 use crate::model::diff::Both;
@@ -8,8 +12,8 @@ use crate::model::diff::measures::Measured;
 use crate::names::symbol;
 use crate::render::{columns, phrases};
 
-/// So many places of new bounds checks are named.
-const NAMED_PLACES: usize = 3;
+/// So many places of new bounds checks, or parts of a change in size, are named.
+const NAMED: usize = 3;
 
 /// The new verdict, with the figures that changed, or else with the old verdict.
 pub(super) fn of_site(changed: &ChangedSite) -> String {
@@ -81,35 +85,81 @@ pub(super) fn movement(values: Both<Option<u64>>) -> String {
     )
 }
 
-/// As in `bytes of f: 100 -> 112 (+12, +12.0%): 3 more calls inlined`.
+/// As in `bytes of f: 100 -> 112 (+12, +12.0%): inlined g +20, own lines -8`.
 pub(super) fn of_measure(measured: &Measured) -> String {
-    let of = measured.function.as_deref().map_or("all functions".to_owned(), symbol::short);
+    let all = if measured.basis() == Some(Basis::Data) { "all data" } else { "all functions" };
+    let of = measured.function.as_deref().map_or(all.to_owned(), symbol::short);
     let cause = Some(cause(measured)).filter(|cause| !cause.is_empty()).map(|cause| format!(": {cause}"));
     format!("{} of {of}: {}{}", measured.name, movement(measured.values), cause.unwrap_or_default())
 }
 
-/// What went with the change, or nothing.
-pub(super) fn cause(Measured { cause, .. }: &Measured) -> String {
-    let of_topic = |(topic, &more): (&String, &i64)| {
-        let (noun, done) = match &**topic {
-            "inline" => ("call", "inlined".to_owned()),
-            "loop-vectorize" => ("loop", "vectorised".to_owned()),
-            "loop-unroll" => ("loop", "unrolled".to_owned()),
-            _ => ("site", format!("accepted by {topic}")),
-        };
-        format!(
-            "{} {done}",
-            phrases::counted(
-                more.unsigned_abs(),
-                &format!("{} {noun}", if more > 0 { "more" } else { "fewer" })
-            )
-        )
+/// Where the change is, or nothing.
+pub(super) fn cause(measured: &Measured) -> String {
+    if measured.places.is_empty() { bytes(&measured.account) } else { new_at(&measured.places) }
+}
+
+fn new_at(places: &[Place<Text>]) -> String {
+    let named =
+        places.iter().take(NAMED).map(phrases::line).chain((places.len() > NAMED).then(|| "...".to_owned()));
+    format!("new at {}", Vec::from_iter(named).join(", "))
+}
+
+/// The parts of a change in size, which add up to it. Nothing if all of it is in the function's own lines.
+pub(super) fn bytes(account: &[(Text, Both<u64>)]) -> String {
+    let changes = account.iter().map(|(name, [old, new])| (name, i128::from(*new) - i128::from(*old)));
+    let changes: Vec<_> = changes.filter(|(_, change)| *change != 0).collect();
+    let (named, others) = changes.split_at(if changes.len() > NAMED { NAMED - 1 } else { changes.len() });
+    let name = |name: &str| {
+        if name.is_empty() { "own lines".to_owned() } else { format!("inlined {}", last_word(name)) }
     };
-    let places = cause.places.iter().take(NAMED_PLACES).map(|at| phrases::line(&at));
-    let places: Vec<_> =
-        places.chain((cause.places.len() > NAMED_PLACES).then(|| "...".to_owned())).collect();
-    let places = (!places.is_empty()).then(|| format!("new at {}", places.join(", ")));
-    cause.accepted.iter().map(of_topic).chain(places).collect::<Vec<_>>().join(", ")
+    let others = (!others.is_empty()).then(|| ("others".to_owned(), others.iter().map(|it| it.1).sum()));
+    let parts = named
+        .iter()
+        .map(|(it, change)| (name(it), *change))
+        .chain(others)
+        .map(|(name, change)| format!("{name} {}", phrases::signed(change)));
+    if changes.iter().all(|(name, _)| name.is_empty()) {
+        String::new()
+    } else {
+        Vec::from_iter(parts).join(", ")
+    }
+}
+
+fn last_word(name: &str) -> String {
+    symbol::last_word(&symbol::bare(name)).to_owned()
+}
+
+/// What is most unlike in a function, in about `width` characters, as in `indirect jumps 41 -> 2, calls memset`.
+pub(crate) fn unlike(function: &ChangedFunction, width: usize) -> String {
+    let phrase = |unlike: &Unlike| match unlike {
+        Unlike::Calls(callee, [0, _]) => format!("calls {}", last_word(callee)),
+        Unlike::Calls(callee, [_, 0]) => format!("no longer calls {}", last_word(callee)),
+        Unlike::Calls(callee, [old, new]) => format!("calls of {} {old} -> {new}", last_word(callee)),
+        Unlike::Measure(name, values) => {
+            let [old, new] = values.map(phrases::grouped);
+            let places = (*name == BOUNDS_CHECKS && !function.new_checks.is_empty())
+                .then(|| format!(" ({})", new_at(&function.new_checks[..1])));
+            format!("{} {old} -> {new}{}", name.replace('-', " "), places.unwrap_or_default())
+        }
+    };
+    let (sizes, others): (Vec<_>, Vec<_>) = function.unlike.iter().partition(|it| it.is_size());
+    let is_failure =
+        |it: &&Unlike| matches!(it, Unlike::Calls(callee, _) if symbol::is_bounds_failure(callee));
+    let renamed = function.old_symbol.as_deref().map(|old| format!("was {}", last_word(old)));
+    let sizes =
+        sizes.into_iter().filter(|it| others.is_empty() && matches!(it, Unlike::Measure(INSTRUCTIONS, _)));
+    let mut phrases = renamed
+        .into_iter()
+        .chain(others.iter().copied().filter(|it| !is_failure(it)).chain(sizes).map(phrase));
+    let mut text = match function.bytes {
+        [None, Some(_)] => return "new".to_owned(),
+        [Some(_), None] => return "gone".to_owned(),
+        _ => phrases.next().unwrap_or_else(|| "only operands or order".to_owned()),
+    };
+    while let Some(more) = phrases.next().filter(|more| text.len() + more.len() + 2 <= width) {
+        text = format!("{text}, {more}");
+    }
+    text
 }
 
 #[cfg(test)]

@@ -5,11 +5,11 @@ use std::ptr;
 use rustc_hash::FxHashSet;
 
 use super::{account, gate};
+use crate::data::measure::{BOUNDS_CHECKS, Basis};
 use crate::model::diff::Diff;
 use crate::model::diff::changes::{Change, ChangedSite};
 use crate::model::diff::gate::Breach;
 use crate::model::diff::measures::Measured;
-use crate::model::measure::{BYTES, STACK};
 use crate::names::symbol;
 use crate::render::annotations::{Annotation, Level};
 
@@ -37,7 +37,7 @@ pub(crate) fn of(diff: &Diff, breaches: &[Breach], lists_all: bool) -> Vec<Annot
         // Nearly every edit changes a size.
         let is_news = measured.function.is_some()
             && measured.is_worse()
-            && (lists_all || ![BYTES, STACK].contains(&measured.name));
+            && (lists_all || measured.name == BOUNDS_CHECKS || !measured.basis().is_some_and(Basis::is_code));
         if fails || (is_news && !symbol::is_system_file(&measured.at.file)) {
             all.push(of_measure(measured, fails));
         }
@@ -71,7 +71,7 @@ fn of_measure(measured: &Measured, fails: bool) -> Annotation {
     Annotation {
         level: level(fails, measured.waiver.is_none()),
         rule: format!("measure/{}", measured.name),
-        at: measured.cause.places.first().unwrap_or(&measured.at).clone(),
+        at: measured.places.first().unwrap_or(&measured.at).clone(),
         message: account::of_measure(measured),
         fingerprint: measured.site.map_or_else(function, |id| id.to_string()),
         waiver: measured.waiver.clone(),

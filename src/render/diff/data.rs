@@ -1,5 +1,9 @@
 //! A diff for programs: every change, with symbols as the compiler wrote them.
 
+use crate::data::measure::Basis;
+use crate::data::time::Amount;
+use crate::model::diff::measures::Census;
+use crate::model::diff::time::TimeDiff;
 use std::io::{self, Write};
 
 use serde::Serialize;
@@ -24,6 +28,10 @@ struct Whole<'d> {
     counters: Vec<Labelled<Sides<u128>>>,
     sites: Vec<SiteLine<'d>>,
     measures: Vec<ChangedMeasure<'d>>,
+    functions: Option<Census>,
+    calls: Vec<ChangedCalls<'d>>,
+    profile: Option<Profile<'d>>,
+    /// In shares of the whole.
     time: Vec<MovedTime<'d>>,
     distributions: Vec<Sides<RawDistribution<'d>>>,
     warnings: Vec<&'d String>,
@@ -53,12 +61,77 @@ struct SiteLine<'d> {
 struct ChangedMeasure<'d> {
     name: &'static str,
     function: Option<&'d str>,
+    /// Of data.
+    symbol: Option<&'d str>,
     file: Option<&'d str>,
     line: Option<u32>,
     old: Option<u64>,
     new: Option<u64>,
     cause: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    account: Vec<Part<'d>>,
     id: Option<SiteId>,
+}
+
+/// The bytes of one inlined callee, or else of the function's own lines.
+#[derive(Serialize)]
+struct Part<'d> {
+    inlined: Option<&'d str>,
+    old: u64,
+    new: u64,
+}
+
+#[derive(Serialize)]
+struct ChangedCalls<'d> {
+    function: &'d str,
+    callee: &'d str,
+    old: u64,
+    new: u64,
+}
+
+#[derive(Serialize)]
+struct Profile<'d> {
+    unit: &'d str,
+    #[serde(flatten)]
+    totals: Amounts,
+    functions: Vec<ProfileRow<'d>>,
+}
+
+#[derive(Serialize)]
+struct ProfileRow<'d> {
+    function: &'d str,
+    library: Option<&'d str>,
+    caller: Option<&'d str>,
+    #[serde(flatten)]
+    amounts: Amounts,
+}
+
+#[derive(Serialize)]
+struct Amounts {
+    old: u64,
+    new: u64,
+    /// Of the change.
+    error: u64,
+}
+
+impl From<Both<Amount>> for Amounts {
+    fn from(both: Both<Amount>) -> Self {
+        let [old, new, error] =
+            [both[0].value, both[1].value, Amount::error(both)].map(|value| value.round() as u64);
+        Self { old, new, error }
+    }
+}
+
+impl<'d> Profile<'d> {
+    fn new(time: &'d TimeDiff) -> Self {
+        let functions = time.rows.iter().map(|row| ProfileRow {
+            function: &row.function,
+            library: row.library.as_deref(),
+            caller: row.caller.as_deref(),
+            amounts: row.amounts.into(),
+        });
+        Self { unit: &time.unit, totals: time.totals.into(), functions: functions.collect() }
+    }
 }
 
 #[derive(Serialize)]
@@ -82,17 +155,23 @@ pub(super) fn write_json(shown: &Shown, out: &mut dyn Write) -> io::Result<()> {
         let [old, new] = [0, 1].map(|side| both[side].as_ref().map(RawDistribution::new));
         Sides { old, new }
     });
+    let calls = diff.measures.functions.iter().flat_map(|changed| {
+        changed.calls().map(|(callee, [old, new])| ChangedCalls {
+            function: &changed.symbol,
+            callee,
+            old,
+            new,
+        })
+    });
+    let shares = diff.time.iter().flat_map(TimeDiff::shares);
     let whole = Whole {
         counters: counters.collect(),
         sites: changes(diff, limit).map(|changed| SiteLine::new(histories, changed)).collect(),
         measures: diff.measures.changes.iter().take(limit).map(ChangedMeasure::new).collect(),
-        time: diff
-            .measures
-            .time
-            .iter()
-            .take(limit)
-            .map(|(function, [old, new])| MovedTime { function, old: *old, new: *new })
-            .collect(),
+        functions: diff.measures.census,
+        calls: calls.take(limit).collect(),
+        profile: diff.time.as_ref().map(Profile::new),
+        time: shares.take(limit).map(|(function, [old, new])| MovedTime { function, old, new }).collect(),
         distributions: distributions.collect(),
         warnings: diff.catalogs.iter().flat_map(|run| run.warnings.iter()).chain(&diff.warnings).collect(),
         failures,
@@ -140,14 +219,22 @@ impl<'d> SiteLine<'d> {
 
 impl<'d> ChangedMeasure<'d> {
     fn new(it: &'d Measured) -> Self {
+        let is_data = it.basis() == Some(Basis::Data);
+        let parts = it.account.iter().map(|&(ref name, [old, new])| Part {
+            inlined: Some(&**name).filter(|name| !name.is_empty()),
+            old,
+            new,
+        });
         Self {
             name: it.name,
-            function: it.function.as_deref(),
+            function: it.function.as_deref().filter(|_| !is_data),
+            symbol: it.function.as_deref().filter(|_| is_data),
             file: Some(&*it.at.file).filter(|file| !file.is_empty()),
             line: Some(it.at.line).filter(|&line| line != 0),
             old: it.values[0],
             new: it.values[1],
             cause: Some(account::cause(it)).filter(|cause| !cause.is_empty()),
+            account: parts.collect(),
             id: it.site,
         }
     }

@@ -1,4 +1,4 @@
-//! The page of a diff: a headline, the sites, the measures, and the counters last.
+//! The page of a diff: a headline, the time, the sites, the functions, and the counters last.
 
 use super::{account, lesser, measures, rows};
 use crate::model::diff::Diff;
@@ -12,7 +12,7 @@ pub(crate) struct Layout {
     /// Give every change a row of its own, and sum up none.
     pub(crate) lists_all: bool,
     pub(crate) site_rows: usize,
-    /// Of each measure.
+    /// Of the functions, and of the time.
     pub(crate) measure_rows: usize,
     pub(crate) counter_rows: usize,
     /// What else goes under the headline of a page that is read without standard error.
@@ -21,13 +21,16 @@ pub(crate) struct Layout {
 
 pub(crate) fn page(diff: &Diff, layout: &Layout) -> Page {
     let mut page = Page::default();
-    page.text([headline(diff)]);
+    let (time, census) =
+        (diff.time.as_ref().map(measures::total_time), diff.measures.census.and_then(measures::census));
+    page.text(time.into_iter().chain([headline(diff)]).chain(census));
     page.text(layout.notices.iter().cloned());
+    diff.time.iter().for_each(|time| page.sheet(measures::time_sheet(time, layout.measure_rows)));
     if let Some(sites) = &diff.sites {
         add_sites(&mut page, diff, sites, layout);
     }
-    page.sheet(measures::time_sheet(&diff.measures, layout.measure_rows.saturating_mul(2)));
-    measures::add_measures(&mut page, &diff.measures, layout.measure_rows);
+    measures::add_functions(&mut page, &diff.measures, layout.measure_rows);
+    measures::add_measures(&mut page, &diff.measures, layout.measure_rows.div_ceil(2), layout.lists_all);
     page.sheet(distributions::changes(&diff.distributions));
     add_counters(&mut page, diff, layout.counter_rows);
     page

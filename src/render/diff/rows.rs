@@ -7,18 +7,14 @@ use crate::model::diff::changes::{Change, ChangedSite};
 use crate::render::page::{Cell, Sheet, Style};
 use crate::render::phrases;
 
+const SITE_WIDTH: usize = 56;
+
 /// Changes of one sort at one place, the one that matters most first.
 pub(super) type Copies<'d> = Vec<&'d ChangedSite>;
 
-/// Joins the instances of a template, and a header's site in many units. A site without a line stays alone.
 pub(super) fn by_cause<'d>(changes: &[&'d ChangedSite]) -> Vec<Copies<'d>> {
     let mut causes = IndexMap::<_, Copies>::new();
-    for (index, &changed) in changes.iter().enumerate() {
-        let site = changed.latest();
-        let place = (&site.at, (site.at.line == 0).then_some(index));
-        let sort = (changed.change, &site.kind().kind, changed.is_ambiguous, changed.waiver.is_some());
-        causes.entry((place, &site.names[1], sort)).or_default().push(changed);
-    }
+    changes.iter().for_each(|&changed| causes.entry(changed.cause()).or_default().push(changed));
     causes.into_values().collect()
 }
 
@@ -53,7 +49,7 @@ pub(super) fn sheet(causes: &[&Copies]) -> Sheet {
                 changed.change.to_string().to_uppercase() + if changed.is_ambiguous { "?" } else { "" },
             ),
             Cell::plain(site.kind().topic()),
-            Cell::code(phrases::subject(site)),
+            Cell::code(phrases::fitted(&phrases::subject(site), SITE_WIDTH)),
             Cell::code(phrases::line(&site.at)),
             Cell::number((copies.len() > 1).then(|| phrases::grouped(copies.len()))),
             Cell::number(changed.share().map(phrases::share)),

@@ -1,5 +1,6 @@
 //! The machine code: each body with its inline tree, and the measures that changed.
 
+use crate::data::measure::STACK;
 use serde::Serialize;
 
 use super::blocks::is_default;
@@ -88,8 +89,8 @@ impl<'r> Tables<'r> {
             unit: function.unit.index(),
             at: self.place(unit, &function.at),
             bytes: function.bytes,
-            stack: function.stack,
-            checks: function.bounds_checks().count(),
+            stack: function.measure(STACK),
+            checks: function.body.checks.len(),
             share: function.share.map(|share| share.part),
         };
         (entry, tree)
@@ -109,7 +110,7 @@ impl<'r> Tables<'r> {
         }
     }
 
-    pub(super) fn time(&mut self, &(ref symbol, [old, new]): &(Text, [f32; 2])) -> TimeEntry {
+    pub(super) fn time(&mut self, (symbol, [old, new]): (&Text, [f32; 2])) -> TimeEntry {
         TimeEntry { function: self.symbols.number(symbol), old, new }
     }
 

@@ -20,6 +20,7 @@ fn terms(filter: &Filter) -> Vec<(&'static str, String)> {
         categories,
         outcomes,
         units,
+        programs,
         crates,
         functions,
         callees,
@@ -32,7 +33,7 @@ fn terms(filter: &Filter) -> Vec<(&'static str, String)> {
         excluded: _,
     } = filter;
     let texts = |patterns: &[Pattern]| patterns.iter().map(|pattern| pattern.text().to_owned()).collect();
-    let lists: [(_, Vec<String>); 14] = [
+    let lists: [(_, Vec<String>); 15] = [
         ("pass", passes.clone()),
         ("kind", kinds.clone()),
         ("category", categories.clone()),
@@ -41,6 +42,7 @@ fn terms(filter: &Filter) -> Vec<(&'static str, String)> {
         ("callee", texts(callees)),
         ("file", texts(files)),
         ("unit", texts(units)),
+        ("program", texts(programs)),
         ("crate", texts(crates)),
         ("origin", texts(origins)),
         ("line", line.iter().map(ToString::to_string).collect()),

@@ -86,15 +86,15 @@ pub(super) struct Attempt {
 }
 
 /// Each change, with the index of its site among the run's, or else with that site.
-pub(super) type Changes<'r> = Vec<(&'r ChangedSite, Result<usize, Site>)>;
+pub(super) type Changes<'r> = Vec<(&'r ChangedSite, Result<usize, Box<Site>>)>;
 
 pub(super) fn changes(contents: &Contents) -> Changes<'_> {
     let key = |site: &SiteInfo| (site.unit.id, site.id);
     let changes = contents.diff.iter().flat_map(|diff| &diff.sites).flat_map(|sites| &sites.changes);
     let listed: FxHashMap<_, _> = contents.sites.iter().map(|(site, _)| key(&site.info)).zip(0..).collect();
     let found = |change: &ChangedSite| match &change.sites[1] {
-        Some(site) => listed.get(&key(site)).copied().ok_or_else(|| contents.histories.site(site)),
-        None => Err(Histories::default().site(change.latest())),
+        Some(site) => listed.get(&key(site)).copied().ok_or_else(|| contents.histories.site(site).into()),
+        None => Err(Histories::default().site(change.latest()).into()),
     };
     changes.map(|change| (change, found(change))).collect()
 }

@@ -89,7 +89,12 @@ impl Report<'_> {
             contents.functions.iter().map(|function| tables.body(function)).unzip();
         let measures =
             diff.iter().flat_map(|diff| &diff.measures.changes).map(|it| tables.measure(it)).collect();
-        let time = diff.iter().flat_map(|diff| &diff.measures.time).map(|it| tables.time(it)).collect();
+        let time = diff
+            .iter()
+            .flat_map(|diff| &diff.time)
+            .flat_map(|time| time.shares())
+            .map(|it| tables.time(it))
+            .collect();
 
         let mut blocks = Blocks::default();
         let files = tables.files.entries(self.is_edited, &mut blocks);

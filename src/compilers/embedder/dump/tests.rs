@@ -14,7 +14,7 @@ fn read_as(text: &str, adjust: impl Fn(Input) -> Input, rows: Roles) -> Result<B
     let path = folder.path().join("a.optstat.jsonl");
     std::fs::write(&path, text).unwrap();
     let Ok(Some(Found::Records(input))) = Found::identify(&path, "a", false) else { panic!("not claimed") };
-    adjust(input).read(&Wanted::new(rows, true))
+    adjust(*input).read(&Wanted::new(rows, true))
 }
 
 fn parsed(parts: &[&str]) -> Batch {

@@ -63,15 +63,24 @@ impl Loops {
 
     fn fail<'r>(&mut self, record: &'r Record, pass: &'r str, scope: &str) -> Option<Remark<'r>> {
         let (stage, complaint) = std::mem::take(&mut self.complaint);
+        // From version 15, one stage may complain, and the analysis as a whole fails later.
         let failure = Failure {
-            stage: if scope == ANALYSIS { "" } else { scope }.to_owned(),
-            complaint: if stage == scope { complaint } else { String::new() },
+            complaint: if stage == scope || scope == ANALYSIS { complaint } else { String::new() },
+            stage: match (scope, &*stage) {
+                (ANALYSIS, ANALYSIS) => "",
+                (ANALYSIS, stage) => stage,
+                _ => scope,
+            }
+            .to_owned(),
             at: record.location.clone().map(Loc::into_owned),
         };
         self.unrolling = None;
         self.last = Some(failure.clone());
         let note = record.to_note(pass);
-        if self.is_past_first_mode {
+        // A failure that says nothing only passes on the one before it.
+        if self.is_past_first_mode
+            || self.first.is_some() && failure.stage.is_empty() && failure.complaint.is_empty()
+        {
             return Some(note);
         }
         // The analysis recovers from some failures, so only a mode's last one ends it.

@@ -74,9 +74,9 @@ fn read(input: &Input, wanted: &Wanted) -> Result<Batch, FileError> {
     // A compiler that had nothing to count writes an empty file of statistics.
     let may_be_empty =
         input.path.extension().is_some_and(|ending| ending == "stats" || ending == "statistics");
-    // rustc writes its statistics as an empty map if its LLVM has none.
+    // An LLVM that has none writes an empty map.
     is_disabled |=
-        !may_be_empty && input.size < 16 && super::read_text(&input.path)?.split_whitespace().eq(["{", "}"]);
+        input.size < 16 && super::read_text(&input.path)?.split_whitespace().collect::<String>() == "{}";
     if is_disabled && run.counters.is_empty() && input.named {
         let cause = "no data: this LLVM was built without statistics, which takes assertions or \
             LLVM_FORCE_ENABLE_STATS. Its remarks need neither";

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::matching::Both;
+use super::pairing::Both;
 use crate::data::{Catalog, Unit, UnitId};
 use crate::names::path::stem;
 

@@ -4,14 +4,14 @@
 
 use rustc_hash::FxHashMap;
 
+use super::pairing::Both;
 use crate::compilers::replay::{Call, Frame, Text};
 use crate::names::symbol;
-use crate::sites::Both;
 
-pub(super) struct Paired {
-    pub(super) call: Call,
+pub(crate) struct Paired {
+    pub(crate) call: Call,
     /// Whether each build inlined it. `None` if it did not come up there.
-    pub(super) verdicts: Both<Option<bool>>,
+    pub(crate) verdicts: Both<Option<bool>>,
 }
 
 /// The stable name of each symbol.
@@ -25,12 +25,12 @@ struct Side<'c> {
 }
 
 impl Paired {
-    pub(super) fn is_changed(&self) -> bool {
+    pub(crate) fn is_changed(&self) -> bool {
         matches!(self.verdicts, [Some(old), Some(new)] if old != new)
     }
 }
 
-pub(super) fn pair(old: &[Call], new: &[Call]) -> Vec<Paired> {
+pub(crate) fn pair(old: &[Call], new: &[Call]) -> Vec<Paired> {
     let mut names = Names::default();
     for symbol in old.iter().chain(new).flat_map(symbols).filter(|_| !new.is_empty()) {
         names.entry(symbol).or_insert_with(|| symbol::stable(symbol).into_owned());

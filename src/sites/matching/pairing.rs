@@ -1,9 +1,13 @@
 //! The ways to pair sites that are alike. Each pairs what it can, and returns the rest.
 
 use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 
 use super::shifts::Shifts;
 use crate::data::{Site, Strings};
+
+/// The old side and the new.
+pub(crate) type Both<T> = [T; 2];
 
 #[derive(Clone, Copy)]
 pub(super) struct Item<'r> {
@@ -15,6 +19,8 @@ pub(super) struct Item<'r> {
     pub(super) file: u64,
     pub(super) line: u32,
     pub(super) column: u32,
+    /// Of an embedder's site. Other compilers' numbers only count their remarks.
+    pub(super) number: Option<u32>,
     /// Equal where nothing but figures would change.
     pub(super) verdict: u64,
     pub(super) is_ambiguous: bool,
@@ -49,6 +55,19 @@ impl<'r> Pairs<'r> {
 
     /// Calls from one macro or on one line, or instances of one generic function.
     pub(super) fn at_one_place(&mut self, mut rivals: Rivals<'r>) -> Rivals<'r> {
+        // Numbers are all that sites without a place have. At a place they may be positions, which an edit shifts.
+        let numbers = rivals
+            .each_ref()
+            .map(|items| items.iter().map(|item| item.number).collect::<Option<BTreeSet<_>>>());
+        if let [Some(old), Some(new)] = numbers
+            && (old == new || rivals.iter().flatten().all(|item| item.line == 0))
+        {
+            rivals = self.within(
+                rivals,
+                |_, item| (item.number, &item.strings[item.site.key.region]),
+                Self::by_verdict,
+            );
+        }
         // Where one came or went, a symbol may have passed to another: a new lambda renumbers the later ones.
         if rivals[0].len() == rivals[1].len() {
             let symbols = |_, item: &Item<'r>| {
@@ -75,7 +94,7 @@ impl<'r> Pairs<'r> {
     }
 
     /// Lets `way` work on each set of items with one key. Returns what it leaves, in source order.
-    fn within<K: Ord>(
+    pub(super) fn within<K: Ord>(
         &mut self,
         rivals: Rivals<'r>,
         key: impl Fn(usize, &Item<'r>) -> K,

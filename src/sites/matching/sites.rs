@@ -1,22 +1,20 @@
-//! Pairs each site of a unit of the old run with the same site in the new.
-//!
-//! It starts from the id: only sites of one topic, file, function and callee can flip. Among those it goes by
-//! place, after allowing for how the file's lines moved. Sites that are left pair only if their verdicts are
-//! equal, so a guess can hide a move, and never invents a flip.
+//! Which site of a unit of one run is which of the other.
 
+use super::pairing::Both;
+use crate::Category;
+use crate::data::Family;
+use rustc_hash::FxHashSet;
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::hash;
-use super::identity::Likeness;
 use super::pairing::{Item, Pairs, Rivals};
 use super::shifts::Shifts;
 use crate::data::{Batch, KindId, Site, SiteId, Sym};
 use crate::names::symbol;
-
-/// The old side and the new.
-pub(crate) type Both<T> = [T; 2];
+use crate::sites::hash;
+use crate::sites::identity::Likeness;
 
 pub(crate) struct Matches<'r> {
     pub(crate) pairs: Vec<Both<&'r Site>>,
@@ -41,6 +39,9 @@ pub(crate) struct Matcher<'r> {
     /// Two compilers agree on source names, and on nothing finer.
     is_across: bool,
     signatures: Both<FxHashMap<Sym, u64>>,
+    names: Both<OnceCell<FxHashSet<&'r str>>>,
+    /// While it pairs the sites of a function that was renamed or moved: the lines at which that starts.
+    moved: Option<Both<u32>>,
 }
 
 impl<'r> Matcher<'r> {
@@ -52,26 +53,43 @@ impl<'r> Matcher<'r> {
     ) -> Self {
         let reasons =
             runs.map(|run| run.kinds().map(|(kind, _)| hash::of_text(&reason(run, kind))).collect());
-        Self { runs, likeness: runs.map(Likeness::new), reasons, is_across, signatures: Default::default() }
+        Self {
+            runs,
+            likeness: runs.map(Likeness::new),
+            reasons,
+            is_across,
+            signatures: Default::default(),
+            names: Default::default(),
+            moved: None,
+        }
     }
 
-    /// Swapping the runs only swaps the result.
+    /// For the sites of one function, which has another name or file on each side and starts at these lines.
+    pub(crate) fn pair_moved(&mut self, sites: Both<Vec<&'r Site>>, starts: Both<u32>) -> Matches<'r> {
+        self.moved = Some(starts);
+        (self.pair(sites), self.moved = None).0
+    }
+
     pub(crate) fn pair(&mut self, sites: Both<Vec<&'r Site>>) -> Matches<'r> {
         let mut items = [0, 1].map(|side| self.items(side, &sites[side]));
         // Lines are followed from one side to the other, so the content picks the side to start from.
         let outline = |side: usize| {
             items[side].iter().map(|item| (item.likeness, item.line, item.column, item.verdict))
         };
+        let mut anchors = Vec::from_iter(self.moved.map(|starts| (0, starts)));
         if outline(0).gt(outline(1)) {
             items.swap(0, 1);
+            anchors.iter_mut().for_each(|(_, lines)| lines.reverse());
         }
-        let (mut pairs, mut doubtful, mut anchors) = (Pairs::default(), Vec::new(), Vec::new());
+        let (mut pairs, mut doubtful) = (Pairs::default(), Vec::new());
         for [first, second] in side_by_side(&items) {
             let in_order = || first.iter().zip(second);
             let is_in_order = first.len() == second.len()
                 && (first.len() == 1 || in_order().all(|(a, b)| a.column == b.column));
             anchors.extend(in_order().filter(|_| is_in_order).map(|(a, b)| (a.file, [a.line, b.line])));
-            if is_in_order && in_order().all(|(a, b)| a.verdict == b.verdict) {
+            if is_in_order
+                && in_order().all(|(a, b)| a.verdict == b.verdict && (a.line != 0 || a.number == b.number))
+            {
                 pairs.0.extend(in_order().map(|(a, b)| [*a, *b]));
             } else {
                 doubtful.push([first.to_vec(), second.to_vec()]);
@@ -109,8 +127,13 @@ impl<'r> Matcher<'r> {
         let item = |&site: &&'r Site| Item {
             site,
             side,
-            likeness: likeness.of(run, site),
-            file: likeness.file(run, site),
+            likeness: if self.moved.is_some() {
+                likeness.of_callee(run, site)
+            } else {
+                likeness.of(run, site)
+            },
+            file: if self.moved.is_some() { 0 } else { likeness.file(run, site) },
+            number: (run.origin_of(site.kind()).family == Family::REGISTRY).then_some(site.key.number),
             line: site.key.at.line,
             column: site.key.at.column,
             verdict: if site.is_accepted { 0 } else { self.reasons[side][site.kind().index()] },
@@ -118,7 +141,7 @@ impl<'r> Matcher<'r> {
             is_ambiguous: false,
         };
         let mut items: Vec<_> = sites.iter().map(item).collect();
-        items.sort_by_key(|item| (item.likeness, item.line, item.column));
+        items.sort_by_key(|item| (item.likeness, item.line, item.column, item.number));
         items
     }
 
@@ -140,21 +163,80 @@ impl<'r> Matcher<'r> {
             for (index, items) in self.settle_group(group, shifts_of(0, file), pairs).into_iter().enumerate()
             {
                 for item in items {
-                    let key = self.likeness[item.side].loosely(self.runs[item.side], item.site);
+                    let key = self.moved.map_or_else(
+                        || self.likeness[item.side].loosely(self.runs[item.side], item.site),
+                        |_| item.likeness,
+                    );
                     loose.entry((file, key, self.via(&item))).or_default()[index].push(item);
                 }
             }
         }
-        let left = loose
+        let mut left = BTreeMap::<_, Rivals>::new();
+        for ((file, ..), group) in loose {
+            // The machine code knows a callee only by its last word, so for its sites that is no guess.
+            let is_from_code = group.iter().flatten().any(|item| item.site.attempts == 0);
+            let way = if is_from_code { Pairs::by_verdict } else { Pairs::equal_verdicts };
+            for (index, items) in pairs.by_place(group, shifts_of(0, file), way).into_iter().enumerate() {
+                for item in items {
+                    let function = if self.moved.is_some() {
+                        ""
+                    } else {
+                        symbol::last_word(&item.strings[item.site.names[0]])
+                    };
+                    left.entry((file, function)).or_default()[index].push(item);
+                }
+            }
+        }
+        let left: Vec<_> = left
             .into_iter()
-            .flat_map(|((file, ..), group)| pairs.by_place(group, shifts_of(0, file), Pairs::equal_verdicts));
+            .flat_map(|((file, _), group)| self.renamed_callees(group, shifts_of(0, file), pairs))
+            .collect();
         let alone = |item: Item<'r>| Alone {
             site: item.site,
             side: item.side,
             is_ambiguous: item.is_ambiguous,
             line: shifts_of(usize::from(Some(item.side) != first_side), item.file).candidates(item.line)[0],
         };
-        left.flatten().map(alone).collect()
+        left.into_iter().flatten().map(alone).collect()
+    }
+
+    /// Two calls at the very same place are one if the callee was renamed: each name is on one side only, and both
+    /// functions are as long and start at the same line.
+    fn renamed_callees(&self, group: Rivals<'r>, shifts: &Shifts, pairs: &mut Pairs<'r>) -> Rivals<'r> {
+        let is_candidate = |item: &Item| {
+            let (run, name) = (self.runs[item.side], symbol::last_word(&item.strings[item.site.names[1]]));
+            item.site.key.is_call()
+                && item.site.reach.first != 0
+                && run[item.site.kind()].category != Category::NoDefinition
+                && !self.names(1 - item.side).contains(name)
+        };
+        let key = |list: usize, item: &Item<'r>| {
+            let line = if list == 0 { shifts.candidates(item.line)[0] } else { item.line.into() };
+            is_candidate(item).then_some((line, item.column)).ok_or(list)
+        };
+        pairs.within(group, key, |pairs, rivals| {
+            let [a, b] = rivals.each_ref().map(|items| items.first().map(|it| (it.site.reach, it.line)));
+            // An inlined copy has no code for the first and last lines.
+            let is_alike = a.zip(b).is_some_and(|((a, at_a), (b, at_b))| {
+                let is_near = |[to_a, to_b]: Both<u32>| {
+                    (a.first + to_a).abs_diff(b.first + to_b) <= 1
+                        && (a.last + to_a).abs_diff(b.last + to_b) <= 1
+                };
+                is_near([0, 0]) || is_near([at_b, at_a])
+            });
+            if is_alike { pairs.by_verdict(rivals) } else { rivals }
+        })
+    }
+
+    /// The last words of all functions and callees on one side.
+    fn names(&self, side: usize) -> &FxHashSet<&'r str> {
+        let run = self.runs[side];
+        let names = || {
+            FxHashSet::from_iter(run.sites.iter().flat_map(|site| site.names))
+                .into_iter()
+                .map(|name| symbol::last_word(&run.strings[name]))
+        };
+        self.names[side].get_or_init(|| names().collect())
     }
 
     /// The sites of one likeness: first those of one overload or instance, then those whose signature changed.
@@ -178,7 +260,10 @@ impl<'r> Matcher<'r> {
             for (index, items) in left.into_iter().enumerate() {
                 for item in items {
                     // A new parameter leaves a function the same. Another instance of a template is not.
-                    let function = symbol::readable(symbol::original(&item.strings[item.site.key.function]));
+                    let function = self
+                        .moved
+                        .is_none()
+                        .then(|| symbol::readable(symbol::original(&item.strings[item.site.key.function])));
                     functions.entry((function, via)).or_default()[index].push(Item { is_ambiguous, ..item });
                 }
             }
@@ -195,7 +280,11 @@ impl<'r> Matcher<'r> {
 
     fn signature(&mut self, side: usize, sym: Sym) -> u64 {
         let hash = || hash::of_text(&symbol::stable(&self.runs[side].strings[sym]));
-        if self.is_across { 0 } else { *self.signatures[side].entry(sym).or_insert_with(hash) }
+        if self.is_across || self.moved.is_some() {
+            0
+        } else {
+            *self.signatures[side].entry(sym).or_insert_with(hash)
+        }
     }
 
     fn via(&self, item: &Item<'r>) -> &'r str {
