@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use anyhow::Context;
 
 use super::exit::Exit;
-use super::flags::one_of;
+use super::flags::{Trust, one_of};
 use super::output;
 use crate::experiment::bisection::Bisection;
 use crate::experiment::chances;
@@ -17,7 +17,7 @@ use crate::render::{self, Format};
 
 const FORMATS: &[Format] = &[Format::Table, Format::Json, Format::Markdown];
 
-/// Find the decisions that make a test fail
+/// Find the decisions or the units that make a test fail
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  \
     optstat bisect old new -- sh -c 'make -B CC=clang-22 || exit 125; ./benchmark --at-most 2.5'\n  \
@@ -26,7 +26,7 @@ pub(super) struct Args {
     /// A run with which the command succeeds
     #[arg(required_unless_present = "kind", conflicts_with = "kind", requires = "new")]
     old: Option<PathBuf>,
-    /// A run of the compiler that the command builds with. The inlining decisions that differ are searched
+    /// A run of the compiler that the command builds with. The inlining decisions that differ are searched, and then the units
     new: Option<PathBuf>,
     /// Search among these decisions of a compiler that embeds optstat
     #[arg(long, value_name = "PASS.KIND", value_parser = pass_and_kind)]
@@ -37,6 +37,8 @@ pub(super) struct Args {
     /// Save the failing choice. OPTSTAT_BISECT=FILE OPTSTAT_DUMP=DIR/ repeats it, as in a debugger
     #[arg(long, value_name = "FILE", requires = "kind")]
     save_plan: Option<PathBuf>,
+    #[command(flatten)]
+    trust: Trust,
     /// How to print the result
     #[arg(long, default_value = "table", ignore_case = true)]
     #[arg(value_parser = one_of(FORMATS))]
@@ -78,7 +80,13 @@ impl Args {
             }
             #[cfg(unix)]
             (None, Some(runs)) => {
-                let found = crate::experiment::replay::bisect(runs.into(), trial, made, &mut progress);
+                let found = crate::experiment::replay::bisect(
+                    runs.into(),
+                    trial,
+                    self.trust.code.as_deref(),
+                    made,
+                    &mut progress,
+                );
                 self.print(&found.inspect_err(|_| quote(trial))?)
             }
             _ => anyhow::bail!("replaying a run needs a Unix system"),

@@ -95,6 +95,13 @@ pub(super) struct Limit {
     limit: Option<usize>,
 }
 
+#[derive(clap::Args)]
+pub(super) struct Trust {
+    /// Run someone else's commands; CODE is shown with them when this is left out
+    #[arg(id = "trust", long, value_name = "CODE")]
+    pub(super) code: Option<String>,
+}
+
 impl Filters {
     pub(super) fn view(&self, format: Format, has_profile: bool) -> anyhow::Result<View> {
         ensure!(has_profile || self.min_share.is_none(), "--min-share needs a --profile");

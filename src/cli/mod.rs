@@ -7,6 +7,8 @@ mod bisect;
 mod check;
 mod diff;
 mod exit;
+#[cfg(unix)]
+mod explain;
 mod flags;
 mod functions;
 mod help;
@@ -65,6 +67,8 @@ enum Command {
     Report(report::Args),
     Diff(diff::Args),
     Check(check::Args),
+    #[cfg(unix)]
+    Explain(explain::Args),
     Bisect(bisect::Args),
     #[cfg(unix)]
     Try(try_cures::Args),
@@ -139,6 +143,8 @@ impl Command {
             Self::Report(args) => args.run(),
             Self::Diff(args) => args.run(),
             Self::Check(args) => args.run(),
+            #[cfg(unix)]
+            Self::Explain(args) => args.run(),
             Self::Bisect(args) => args.run(),
             #[cfg(unix)]
             Self::Try(args) => args.run(),

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Context;
 
 use super::exit::Exit;
-use super::flags::{Limit, one_of};
+use super::flags::{Limit, Trust, one_of};
 use super::output;
 use super::sources::{self, Reading};
 use crate::experiment::fixes::{Case, Plan, QUESTIONS};
@@ -15,7 +15,7 @@ use crate::render::{Format, cures as render};
 /// Each costs several compilations.
 const USUAL_SITES: usize = 3;
 
-/// Compile a site's unit again with each cure that fits, and tell which work
+/// Compile a site's unit again with each cure that fits, and tell which work; for an accepted site, try to switch it off
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  \
     optstat try run parser.c:120\n  \
@@ -32,9 +32,8 @@ pub(super) struct Args {
     /// Write the first edit that works to this file, for `git apply`
     #[arg(long, value_name = "FILE")]
     patch: Option<PathBuf>,
-    /// Run someone else's commands; CODE is shown with them when this is left out
-    #[arg(long, value_name = "CODE")]
-    trust: Option<String>,
+    #[command(flatten)]
+    trust: Trust,
     /// How to print the result
     #[arg(long, default_value = "table", ignore_case = true, value_parser = one_of(&[Format::Table, Format::Json]))]
     format: Format,
@@ -49,7 +48,7 @@ impl Args {
             run.source(&QUESTIONS)?,
             &self.site,
             self.limit.rows(Format::Table, USUAL_SITES),
-            self.trust.as_deref(),
+            self.trust.code.as_deref(),
         )?;
         output::warn(&plan.warnings);
         let cases = plan.run(&self.cure, &sources::compiling())?;

@@ -13,12 +13,16 @@ mod list;
 mod llvm;
 #[cfg(unix)]
 pub(crate) mod outline;
+#[cfg(unix)]
+pub(crate) mod pipeline;
 pub(crate) mod reading;
 mod rustc;
 pub(crate) mod vocabulary;
 
 pub(crate) use compiler::{Compiler, Language};
 pub(crate) use list::{families, of, of_family};
+#[cfg(unix)]
+pub(crate) use vocabulary::level;
 #[cfg(unix)]
 pub(crate) use {
     list::{recorder, recorders},

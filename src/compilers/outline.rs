@@ -81,6 +81,10 @@ impl<'t> Outline<'t> {
                 Some(self.head(name.start, body))
             }
             None if self.is_rust => find(&CLOSURE).map(|bar| bar.start..bar.start),
+            // The code of a function may start at a brace that has a line of its own.
+            None if self.code[line.clone()].trim_ascii_start().starts_with(b"{") => {
+                self.function(self.next(line.start, b"{")? + 1)
+            }
             None => find(&LAMBDA).map(|head| head.end..head.end),
         }
     }

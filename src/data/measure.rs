@@ -28,8 +28,8 @@ pub(crate) const MEASURES: &[Measure] = &[
     Measure::new(STACK_ACCESSES, Basis::Code, None, 6),
     Measure::new(INDIRECT_JUMPS, Basis::Code, None, 60),
     Measure::new(INDIRECT_CALLS, Basis::Code, None, 60),
-    Measure::new("spills", Basis::Code, Some(Better::Less), 30),
-    Measure::new("reloads", Basis::Code, Some(Better::Less), 12),
+    Measure { is_noted: true, ..Measure::new("spills", Basis::Code, Some(Better::Less), 30) },
+    Measure { is_noted: true, ..Measure::new("reloads", Basis::Code, Some(Better::Less), 12) },
     Measure::new(DATA_BYTES, Basis::Data, Some(Better::Less), 1),
     Measure::new(TIME, Basis::Program, Some(Better::Less), 0),
     Measure::new("width", Basis::Loop, Some(Better::More), 0),
@@ -54,6 +54,8 @@ pub(crate) struct Measure {
     pub(crate) combine: fn(u64, u64) -> u64,
     /// A change of one is as much news as a change of so many bytes. It only orders what a diff shows.
     pub(crate) weight: u32,
+    /// Of a function: whether it comes from remarks, so that an object file alone does not have it.
+    pub(crate) is_noted: bool,
 }
 
 /// What a measure is of. A vocabulary says which argument of which remark holds one that is not read from the code.
@@ -75,7 +77,7 @@ pub(crate) enum Better {
 
 impl Measure {
     const fn new(name: &'static str, basis: Basis, better: Option<Better>, weight: u32) -> Self {
-        Self { name, basis, better, combine: u64::saturating_add, weight }
+        Self { name, basis, better, combine: u64::saturating_add, weight, is_noted: false }
     }
 
     pub(crate) fn get(name: &str) -> Option<&'static Self> {

@@ -73,8 +73,7 @@ pub(crate) fn bisect(
     let finding = search::search(names.len(), trial.repeats, &mut test, progress)?;
     let failing = failing.expect("a finding has a bad run");
     let culprits: Vec<_> = finding.culprits.iter().map(|&index| names[index]).collect();
-    let bisection =
-        Bisection { sites: Vec::new(), unsited: Vec::new(), candidates: names.len(), not_forced: 0, finding };
+    let bisection = Bisection::new(names.len(), finding);
     let described = failing.traces().and_then(|last| describe(bisection, &culprits, &all, &last));
     Ok((described.map_err(Stop::Test)?, failing.plan))
 }

@@ -26,7 +26,10 @@ pub(crate) fn complete(
     let bounded = misses.iter().filter(|site| Miss::of(&site.info).is_some_and(|miss| miss.is_lower_bound));
     let (wanted, catalog) =
         (indexmap::IndexSet::<_>::from_iter(bounded.map(|site| site.info.unit.id)), &source.catalog);
-    let gone = units.why_gone().filter(|_| wanted.iter().any(|&unit| units.command(catalog, unit).is_none()));
+    let gone = wanted.iter().find_map(|&unit| match units.needed_command(catalog, unit) {
+        Err(Error::CommandGone { cause, .. }) => Some(cause),
+        _ => None,
+    });
     notes.extend(gone.map(|cause| format!("{CANNOT}: {cause}")));
     let mut commands: Vec<_> =
         wanted.into_iter().filter_map(|unit| Some((unit, units.command(catalog, unit)?))).collect();
@@ -46,16 +49,17 @@ pub(crate) fn complete(
     }
     let compile = |&(unit, command): &(UnitId, &UnitCommand)| {
         let files = misses.iter().filter(|site| site.info.unit.id == unit).flat_map(Site::files);
-        if let Some(change) = units.changes(command, files).pop() {
+        if let Some(change) = units.source_changes(command, files).pop().or_else(|| command.compiler_change())
+        {
             return Err(format!("{CANNOT}: {change}"));
         }
         progress(&command.facts.unit.name);
-        let request = Request { passes: vec!["inline".to_owned()], replay: None };
+        let request = Request { passes: vec!["inline".to_owned()], ..Request::default() };
         let flags = crate::compilers::of(&command.facts.origin).whole_cost_flags(&command.facts.origin);
         let change = Change {
             flags: flags.into_iter().flatten().map(|&flag| flag.to_owned()).collect(),
-            edit: None,
             request,
+            ..Change::default()
         };
         let again = command.compile_again(&change, &[Question::Sites(Roles::Verdicts)]);
         again

@@ -24,7 +24,7 @@ pub(crate) enum Error {
     NoInlining(PathBuf),
     #[error(
         "{}: this is a run of GCC, which has no way to replay inlining decisions; \
-         `optstat diff` and `optstat try` work with it",
+         `optstat bisect` and `optstat explain` work with it",
         .0.display()
     )]
     NoReplay(PathBuf),
@@ -35,7 +35,7 @@ pub(crate) enum Error {
     NoFrames(PathBuf),
     #[error("inlining is not the cause: no call is inlined in one run and refused in the other")]
     NothingChanged,
-    #[error("the command succeeds with the new run's inlining, so there is no failure to look for")]
+    #[error("the command succeeds as the new run was built, so there is no failure to look for")]
     GoodAsNew,
     #[error(
         "inlining is not the cause: the command also fails when the new compiler inlines as the old run did{}",
@@ -49,7 +49,7 @@ pub(crate) enum Error {
 
     #[error("no decision matches {0}; `optstat why` shows the nearest")]
     NoSite(String),
-    #[error("the run has no command for {0}; `try` needs a run that `optstat record` made")]
+    #[error("the run has no command for {0}; this needs a run that `optstat record` made")]
     NoCommand(String),
     #[error("the command of {unit} is gone: {cause}")]
     CommandGone { unit: String, cause: String },
@@ -58,6 +58,16 @@ pub(crate) enum Error {
          If you trust all of that, add --trust {code}"
     )]
     Untrusted { shown: String, code: String },
+    #[error("the compiler {0} is gone, so the run's commands cannot be run again")]
+    CompilerGone(String),
+    #[error("cannot write the reproducer: {0}")]
+    NoReproducer(String),
+    #[error("cannot compile a unit as the old run did: {0}")]
+    OldCommand(String),
+    #[error(
+        "no unit is the cause: the command also fails when each is compiled as in the old run. Look at the link and the libraries"
+    )]
+    BadWithOldUnits,
     #[error("no cure for this site has `{0}` in its name")]
     NoSuchCure(String),
 }

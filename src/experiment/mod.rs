@@ -1,4 +1,4 @@
-//! Replay, `try` and `bisect`: builds that are run again to test a claim.
+//! Replay, `try`, `explain` and `bisect`: builds that are run again to test a claim.
 
 pub(crate) mod bisection;
 pub(crate) mod chances;
@@ -7,10 +7,17 @@ pub(crate) mod costs;
 #[cfg(unix)]
 mod error;
 #[cfg(unix)]
+pub(crate) mod explain;
+#[cfg(unix)]
 pub(crate) mod fixes;
+#[cfg(unix)]
+mod progress;
 #[cfg(unix)]
 pub(crate) mod replay;
 pub(crate) mod search;
 pub(crate) mod trial;
 #[cfg(unix)]
 mod units;
+
+#[cfg(unix)]
+pub(crate) use progress::Progress;

@@ -1,6 +1,6 @@
 //! The commands of a run's units: whether they may be run, and whether they would compile what they did.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
 
@@ -26,6 +26,14 @@ impl Units {
         Ok(Self { commands: Commands::of(stored)?, fingerprints: Fingerprints::of(stored)? })
     }
 
+    /// An error if the run once had commands, and this user does not have them.
+    pub(super) fn all(&self) -> Result<&[UnitCommand], Error> {
+        match self.commands.are_gone && self.commands.all.is_empty() {
+            true => Err(Error::CommandGone { unit: "every unit".to_owned(), cause: Commands::why_gone() }),
+            false => Ok(&self.commands.all),
+        }
+    }
+
     pub(super) fn command(&self, run: &Catalog, unit: UnitId) -> Option<&UnitCommand> {
         let (origin, unit) = &run.units[unit.index()];
         self.commands
@@ -34,9 +42,11 @@ impl Units {
             .find(|command| command.facts.unit == *unit && command.facts.origin == run[*origin])
     }
 
-    /// Why a unit has no command, if the run once had one.
-    pub(super) fn why_gone(&self) -> Option<String> {
-        self.commands.are_gone.then(Commands::why_gone)
+    pub(super) fn needed_command(&self, run: &Catalog, unit: UnitId) -> Result<&UnitCommand, Error> {
+        self.command(run, unit).ok_or_else(|| match (run[unit].name.clone(), self.commands.are_gone) {
+            (unit, true) => Error::CommandGone { unit, cause: Commands::why_gone() },
+            (unit, false) => Error::NoCommand(unit),
+        })
     }
 
     /// Trusts a stranger's commands if `given` is their code, which only someone who was shown them has.
@@ -55,8 +65,25 @@ impl Units {
         Ok(())
     }
 
-    /// How the compiler, the unit's source and `files` differ from when the run was recorded.
-    pub(super) fn changes<'f>(
+    /// How the compilers differ from those that were recorded. One that is gone is an error.
+    pub(super) fn compiler_changes<'c>(
+        commands: impl IntoIterator<Item = &'c UnitCommand>,
+    ) -> Result<Vec<String>, Error> {
+        let each: BTreeMap<_, _> =
+            commands.into_iter().map(|command| (&command.facts.invocation.program, command)).collect();
+        match each.iter().find(|(_, command)| command.is_compiler_gone()) {
+            Some((program, _)) => Err(Error::CompilerGone((*program).clone())),
+            None => Ok(each.values().filter_map(|command| command.compiler_change()).collect()),
+        }
+    }
+
+    /// Whether two runs had different texts in this file.
+    pub(super) fn had_other_texts([old, new]: [&Self; 2], file: &str) -> bool {
+        old.fingerprints.differ(&new.fingerprints, file)
+    }
+
+    /// How the unit's source and `files` differ from when the run was recorded.
+    pub(super) fn source_changes<'f>(
         &self,
         command: &UnitCommand,
         files: impl Iterator<Item = &'f str>,
@@ -74,7 +101,7 @@ impl Units {
                 )
             })
         };
-        command.compiler_change().into_iter().chain(files.into_iter().filter_map(change)).collect()
+        files.into_iter().filter_map(change).collect()
     }
 }
 

@@ -53,3 +53,11 @@ pub(crate) fn list(
 pub(crate) fn counts(function: &data::Function, merged: &mut FxHashSet<Text>) -> bool {
     function.fate == Fate::Kept && (!function.body.is_merged || merged.insert(function.symbol.clone()))
 }
+
+pub(crate) fn require_code(sources: &[&crate::store::Source]) -> Result<(), QueryError> {
+    sources
+        .iter()
+        .all(|source| source.has_functions())
+        .then_some(())
+        .ok_or_else(|| QueryError::Unanswerable(NO_CODE.to_owned()))
+}

@@ -51,6 +51,11 @@ impl Target {
         Ok(found)
     }
 
+    #[cfg(unix)]
+    pub(crate) fn is_on_line(&self, site: &Site) -> bool {
+        self.line == Some(site.info.at.line)
+    }
+
     /// All of the file that it names.
     pub(super) fn file(&self) -> View {
         let filter = Filter { files: vec![self.name.clone()], ..Filter::default() };

@@ -1,5 +1,6 @@
 //! Running the build. It outlives an interrupt, so that what was collected can be stored.
 
+use super::request::StandIn;
 use std::collections::BTreeSet;
 use std::os::unix::process::ExitStatusExt;
 use std::path::PathBuf;
@@ -34,15 +35,17 @@ pub(crate) struct Recording {
     _removed_on_interrupt: Temporary,
 }
 
-/// What a build did under a replay.
+/// What a build did under a replay, or with stand-ins.
 #[derive(Default)]
 pub(crate) struct Steered {
-    /// The units that had decisions to repeat.
+    /// The units that had decisions to repeat, or a stand-in.
     pub(crate) units: BTreeSet<String>,
     /// The objects of those units, and the programs that were linked.
     pub(crate) files: Vec<PathBuf>,
     /// How many calls were left alone, since inlining them is not legal.
     pub(crate) not_forced: usize,
+    /// Why a unit's stand-in was not compiled.
+    pub(crate) refused: Vec<String>,
 }
 
 impl Recording {
@@ -56,7 +59,7 @@ impl Recording {
         Ok(recording)
     }
 
-    /// Lets `run` carry out `build` for its replay alone.
+    /// Lets `run` carry out `build` for its replay or its stand-ins alone.
     pub(crate) fn steer<T>(
         mut build: Command,
         request: Request,
@@ -67,7 +70,13 @@ impl Recording {
         let mut steered = Steered::default();
         for job in recording.spool.close().map_err(Error::Setup)? {
             let (unit, replay) = (job.unit_name(&root), recording.request.replay.as_ref());
-            if job.can_replay() && replay.is_some_and(|replay| replay.file_of(&unit).is_some()) {
+            let has_stand_in = StandIn::find(&recording.request.stand_ins, &job, &root).is_some();
+            if let (true, State::Missed(cause)) = (has_stand_in, &job.state) {
+                steered.refused.push(format!("{unit}: {cause}"));
+            }
+            if has_stand_in
+                || job.can_replay() && replay.is_some_and(|replay| replay.file_of(&unit).is_some())
+            {
                 steered.units.extend((job.state == State::Recorded).then_some(unit));
                 steered.files.push(job.made());
                 steered.not_forced += job.not_forced;
@@ -92,6 +101,7 @@ impl Recording {
             root: word(root().map_err(Error::Setup)?),
             passes: request.pass_names(),
             replay: request.replay.clone(),
+            stand_ins: request.stand_ins.clone(),
             is_read,
         };
         let create = || Spool::create(orders).map(|spool| (spool.folder.clone(), spool));

@@ -90,6 +90,10 @@ impl UnitCommand {
         format!("cd {}\n{}\n{} --version", quoted(directory), line.join(" "), driver.join(" "))
     }
 
+    pub(crate) fn is_compiler_gone(&self) -> bool {
+        stamp(&self.facts.invocation).is_none()
+    }
+
     /// How the compiler differs from the one that was recorded. It is run to ask only if the command is trusted.
     pub(crate) fn compiler_change(&self) -> Option<String> {
         let Facts { origin, compiler, invocation, driver, .. } = &self.facts;

@@ -44,6 +44,11 @@ impl Fingerprints {
         self.0.get(file).map(|then| *then != hash(text))
     }
 
+    /// Whether both know the file, with different texts.
+    pub(crate) fn differ(&self, other: &Self, file: &str) -> bool {
+        self.0.get(file).zip(other.0.get(file)).is_some_and(|(own, others)| own != others)
+    }
+
     pub(super) fn into_lines(self) -> Vec<u8> {
         to_lines(self.0.into_iter().map(|(file, xxh64)| Line { file, xxh64 }))
     }

@@ -36,6 +36,6 @@ pub(crate) use harvest::Census;
 pub(crate) use home::{Scratch, scratch};
 pub(crate) use ledger::Ledger;
 pub(crate) use private::Commands;
-pub(crate) use request::Request;
+pub(crate) use request::{Request, StandIn};
 pub(crate) use shim::run_as_shim;
 pub(crate) use storing::Target;

@@ -1,5 +1,6 @@
 //! The temporary folder of one recording. Each call of a compiler has a folder in it, and lists its jobs there.
 
+use super::request::StandIn;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -24,6 +25,7 @@ pub(super) struct Orders {
     /// LLVM's names of the passes to collect.
     pub(super) passes: Vec<String>,
     pub(super) replay: Option<Replay>,
+    pub(super) stand_ins: Vec<StandIn>,
     /// Whether anyone will read the records.
     pub(super) is_read: bool,
 }

@@ -7,10 +7,13 @@ use serde::Serialize;
 use super::page::Page;
 use super::phrases::{self, counted};
 use super::{Output, json, why};
-use crate::experiment::bisection::{Bisection, Unsited};
+use crate::experiment::bisection::{Bisection, GuiltyUnit, Unsited};
 use crate::experiment::search::{Answer, Progress};
 use crate::model::Site;
 use crate::names::symbol;
+
+/// So many of the changed functions of a unit are named in a table.
+const NAMED_FUNCTIONS: usize = 10;
 
 impl Output for Bisection {
     fn page(&self) -> Page {
@@ -27,6 +30,17 @@ impl Output for Bisection {
             page.text([
                 "  no verdict followed it: the compiler crashed first, or did not `record` one".to_owned()
             ]);
+        }
+        for GuiltyUnit { name, functions } in &self.units {
+            page.heading(format!("unit {name}"));
+            let named = functions.iter().take(NAMED_FUNCTIONS).map(|it| {
+                format!("  {}: {}", symbol::short(&it.symbol), super::diff::account::unlike(it, 70))
+            });
+            let more = (functions.len() > NAMED_FUNCTIONS)
+                .then(|| format!("  and more, which `optstat diff OLD NEW --unit {name}` lists"));
+            page.text(named.chain(more).chain(
+                functions.is_empty().then(|| "  no function's instructions differ; its data may".to_owned()),
+            ));
         }
         page.text(summary(self));
         page
@@ -66,7 +80,10 @@ fn summary(found: &Bisection) -> Vec<String> {
         0 => "alone".to_owned(),
         others => format!("and {}", counted(others, "earlier one")),
     };
-    let (candidates, runs) = (counted(candidates, "decision"), counted(finding.runs, "run"));
+    let (candidates, runs) = (
+        counted(candidates, if found.units.is_empty() { "decision" } else { "unit" }),
+        counted(finding.runs, "run"),
+    );
     let is_shared = found.sites.len() + found.unsited.len() > finding.culprits.len();
     let notes = [
         (
@@ -94,6 +111,9 @@ fn summary(found: &Bisection) -> Vec<String> {
 #[derive(Serialize)]
 struct Whole<'r> {
     culprits: Vec<Culprit<'r>>,
+    units: Vec<&'r str>,
+    /// The changed functions of those units.
+    functions: Vec<&'r str>,
     runs: usize,
     candidates: usize,
     others: usize,
@@ -121,7 +141,7 @@ enum Culprit<'r> {
 }
 
 impl<'r> Whole<'r> {
-    fn new(Bisection { sites, unsited, candidates, not_forced, finding }: &'r Bisection) -> Self {
+    fn new(Bisection { sites, unsited, units, candidates, not_forced, finding }: &'r Bisection) -> Self {
         let of_site = |site: &'r Site| Culprit::Site { site, cures: site.advice() };
         let of_chance = |chance: &'r Unsited| Culprit::Chance {
             id: (),
@@ -134,6 +154,8 @@ impl<'r> Whole<'r> {
         };
         Self {
             culprits: sites.iter().map(of_site).chain(unsited.iter().map(of_chance)).collect(),
+            units: units.iter().map(|unit| &*unit.name).collect(),
+            functions: units.iter().flat_map(|unit| &unit.functions).map(|it| &*it.symbol).collect(),
             runs: finding.runs,
             candidates: *candidates,
             others: finding.others,

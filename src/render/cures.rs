@@ -31,7 +31,7 @@ fn page(cases: &[Case]) -> Page {
     for case in cases {
         page.heading(format!("{} ({})", phrases::title(&case.site.info), phrases::verdict(&case.site.info)));
         page.sheet(sheet(case.effects()));
-        for effect in case.effects().iter().filter(|effect| effect.works()) {
+        for effect in case.effects().iter().filter(|effect| effect.works) {
             let lines = details(effect);
             if !lines.is_empty() {
                 page.heading(format!("{}:", effect.remedy.name));
@@ -63,24 +63,25 @@ pub(crate) fn asides(cases: &[Case], left_out: usize, format: Format) -> Vec<Str
 /// Why the case has no cure to show.
 fn failure(case: &Case) -> Option<&'static str> {
     Some(match &case.state {
-        State::Accepted => "it is accepted, so there is nothing to cure",
-        State::AlreadyAccepted => {
-            "it is accepted when the unit is compiled today, so there is nothing to cure"
+        State::Turned if case.site.is_accepted() => {
+            "it is rejected when the unit is compiled today, so there is nothing to switch off"
         }
+        State::Turned => "it is accepted when the unit is compiled today, so there is nothing to cure",
         State::Absent => {
             "it does not come up when its unit is compiled today; it is gone, or only the link decides it"
         }
         State::Tried(effects) if effects.is_empty() => "no flag or edit that can be tried fits this site",
-        State::Tried(effects) if !effects.iter().any(Effect::works) => "no cure worked",
+        State::Tried(effects) if !effects.iter().any(|effect| effect.works) => "no cure worked",
         State::Tried(_) => return None,
     })
 }
 
 fn sheet(effects: &[Effect]) -> Sheet {
-    let mut sheet = Sheet::new(["cure", "result", "bytes", "other sites", "meaning"]);
+    let mut sheet = Sheet::new(["cure", "result", "bytes", "in the function", "other sites", "meaning"]);
     for effect in effects {
         let (outcome, result) = match &effect.result {
-            Verdict::Accepted => (Some(Outcome::Accepted), "works".to_owned()),
+            _ if effect.works => (Some(Outcome::Accepted), "works".to_owned()),
+            Verdict::Accepted => (Some(Outcome::Rejected), "no: it is still done".to_owned()),
             Verdict::Rejected(site) => {
                 (Some(Outcome::Rejected), format!("no: {}", phrases::reasons(&site.info)))
             }
@@ -98,6 +99,7 @@ fn sheet(effects: &[Effect]) -> Sheet {
             Cell::plain(&effect.remedy.name),
             Cell::of_outcome(outcome, result),
             Cell::number(growth),
+            Cell::plain(phrases::movements(effect.measures.iter().map(|(name, values)| (*name, *values)))),
             Cell::plain(flips.collect::<Vec<_>>().join(", ")),
             Cell::plain(if effect.remedy.caveats.is_empty() { "" } else { "changes" }),
         ]);
@@ -130,6 +132,8 @@ fn json_lines(cases: &[Case], out: &mut dyn Write) -> io::Result<()> {
     struct Tried<'c> {
         cure: &'c str,
         outcome: &'static str,
+        works: bool,
+        measures: &'c std::collections::BTreeMap<&'static str, [u64; 2]>,
         bytes_before: Option<u64>,
         bytes_after: Option<u64>,
         because: Option<String>,
@@ -168,6 +172,8 @@ fn json_lines(cases: &[Case], out: &mut dyn Write) -> io::Result<()> {
             Tried {
                 cure: &effect.remedy.name,
                 outcome,
+                works: effect.works,
+                measures: &effect.measures,
                 bytes_before: effect.bytes[0],
                 bytes_after: effect.bytes[1],
                 because,

@@ -13,6 +13,8 @@ pub(crate) mod cures;
 pub(crate) mod decisions;
 pub(crate) mod diff;
 mod distributions;
+#[cfg(unix)]
+mod explain;
 mod format;
 pub(crate) mod functions;
 mod json;

@@ -38,6 +38,19 @@ pub(crate) fn counted(number: impl Display, noun: &str) -> String {
     format!("{number} {noun}{}", if number == "1" { "" } else { "s" })
 }
 
+/// As in `bytes 90 -> 40, spills 13 -> 0`: the size, and the measure whose change is most news.
+#[cfg(unix)]
+pub(super) fn movements<'m>(measures: impl Iterator<Item = (&'m str, [u64; 2])>) -> String {
+    use crate::data::measure::{BYTES, Measure};
+    let (size, others): (Vec<_>, Vec<_>) = measures.partition(|it| it.0 == BYTES);
+    let news = |(name, [old, new]): &(&str, [u64; 2])| {
+        old.abs_diff(*new) * Measure::get(name).map_or(1, |it| u64::from(it.weight))
+    };
+    let shown = size.into_iter().chain(others.into_iter().max_by_key(news));
+    Vec::from_iter(shown.map(|(name, [old, new])| format!("{name} {} -> {}", grouped(old), grouped(new))))
+        .join(", ")
+}
+
 pub(super) fn percent(part: impl Into<f64>) -> String {
     format!("{:.1}%", 100.0 * part.into())
 }

@@ -30,15 +30,15 @@ fn comments(text: &str) -> impl Iterator<Item = (usize, &str)> {
 fn every_cure_works_where_it_is_claimed_to() {
     let (sandbox, mut runs, mut faults) =
         (Sandbox::copy_of("tests/record/cures"), BTreeMap::new(), Vec::new());
-    for file in ["calls.c", "loops.c", "crate.rs"] {
+    for file in ["calls.c", "loops.c", "undone.cpp", "crate.rs"] {
         for (line, claim) in comments(&sandbox.text(file)) {
             let (compiler, cures) = claim.split_once(": ").unwrap();
             let run = recorded(&sandbox, &mut runs, compiler, file);
             let only: String = cures.split("; ").map(|cure| format!(" --cure '{cure}'")).collect();
             let done = sandbox.run(&format!("try {run} {file}:{line} --format json {only}"));
             let tried: Vec<_> = done.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
-            let tried = rows(&tried, "outcome cure");
-            for cure in cures.split("; ").map(|cure| format!("accepted {cure}")) {
+            let tried = rows(&tried, "works cure");
+            for cure in cures.split("; ").map(|cure| format!("true {cure}")) {
                 if !tried
                     .iter()
                     .any(|row| *row == cure || row.rsplit_once('=').is_some_and(|row| row.0 == cure))
@@ -133,4 +133,26 @@ fn near_misses_rank_by_their_whole_cost() {
     assert_eq!([&misses[0]["callee"], &misses[1]["callee"]], ["less", "large"]);
     let [less, large] = [0, 1].map(|index| misses[index]["whole_cost"].as_f64().unwrap());
     assert!(large > 2.5 * less, "{misses:?}");
+}
+
+#[test]
+fn a_callee_in_another_crate_is_edited_there() {
+    let sandbox = tree(&[
+        ("k.rs", "pub fn triple(a: usize) -> usize { assert!(a < 400, \"{a} is too large\"); a * 3 }\n"),
+        ("m.rs", "fn main() { println!(\"{}\", k::triple(std::env::args().count())) }\n"),
+    ]);
+    let rustc = "rustc -O --edition 2021";
+    within(
+        &sandbox,
+        &format!(
+            "optstat record -o ../run -- sh -ec '{rustc} --crate-type lib k.rs; {rustc} m.rs --extern k=libk.rlib'"
+        ),
+    );
+    let id = &sandbox.rows("sites run --callee k::triple", "", "id")[0];
+    sandbox.ok(&format!("try run {id} --patch cure.patch"));
+    assert!(
+        sandbox.text("cure.patch").contains("+++ b/k.rs\n@@ -1 +1,2 @@\n+#[inline"),
+        "{}",
+        sandbox.text("cure.patch")
+    );
 }

@@ -3,6 +3,7 @@
 
 mod builds;
 mod cures;
+mod explain;
 mod generated;
 mod harmless;
 mod incremental;

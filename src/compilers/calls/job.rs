@@ -119,6 +119,13 @@ impl Invocation {
         self.variable("RUSTUP_TOOLCHAIN")
     }
 
+    /// The call itself. No recording sees it.
+    pub(crate) fn command(&self) -> Command {
+        let mut command = self.beside(&[std::slice::from_ref(&self.program), &self.arguments].concat());
+        command.env_remove(super::shims::SPOOL);
+        command
+    }
+
     /// Any program, to be run where and as this call was.
     pub(crate) fn beside(&self, line: &[String]) -> Command {
         let mut command = Command::new(arguments::bytes(line.first().map_or("", String::as_str)));

@@ -2,6 +2,7 @@
 
 pub(crate) mod arguments;
 pub(crate) mod call;
+pub(crate) mod driver_call;
 pub(crate) mod job;
 pub(crate) mod objects;
 pub(crate) mod plan;

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::job::{CODE, Job, State};
+use super::job::{CODE, Invocation, Job, State};
 use crate::compilers::llvm;
 use crate::compilers::vocabulary::Vocabulary;
 
@@ -64,6 +64,8 @@ pub(crate) enum Step {
     Append(Vec<String>),
     /// A program and its arguments.
     Run(Vec<String>),
+    /// A recorded call, in its own folder and with its own variables.
+    Other(Invocation),
 }
 
 #[derive(Debug, PartialEq, Eq)]

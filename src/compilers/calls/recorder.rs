@@ -1,5 +1,8 @@
 //! How one compiler's calls are reached, recorded, and repeated.
 
+use super::driver_call::DriverCall;
+use crate::compilers::pipeline::Pipeline;
+use crate::data::function::Text;
 use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -62,6 +65,25 @@ pub(crate) trait Recorder: Sync {
     fn plan(&self, call: &Call, setting: &Setting) -> io::Result<Plan>;
 
     fn plan_again(&self, job: Repeat, setting: &Setting) -> io::Result<(Call, Plan)>;
+
+    fn pipeline(&self) -> &'static dyn Pipeline;
+
+    /// Makes a plan of [`Self::plan_again`] leave in `folder` the dumps of at least these functions.
+    fn watch(&self, plan: &mut Plan, symbols: &[Text], folder: &Path);
+
+    /// The flags that give the optimiser one of its own options.
+    fn pass_flags(&self, option: &str) -> Vec<String>;
+
+    /// A job's compilation in a form that any C or C++ driver takes, if it is of those languages.
+    fn driver_call(&self, _call: &Invocation, _driver: &[String], _source: &str) -> Option<DriverCall> {
+        None
+    }
+
+    /// Makes `plan` overwrite what its job with this index makes, with what `other` makes.
+    fn stand_in(&self, _plan: &mut Plan, _job: usize, _other: &DriverCall) {}
+
+    /// Makes a call use the libraries that were compiled again below `folder`.
+    fn use_libraries(&self, _call: &mut Invocation, _folder: &Path) {}
 
     /// The call, made so that no other shim records a part of it.
     fn untouched(&self, call: &Call) -> Call {

@@ -3,6 +3,8 @@
 mod family;
 mod opt_info;
 #[cfg(unix)]
+mod pipeline;
+#[cfg(unix)]
 pub(super) mod recording;
 mod records;
 

@@ -220,7 +220,7 @@
       ref|irregular stmt|vector stmt in loop|bad operation|unexpected pattern|irrelevant stmt|vector subparts|op not
       supported|non-SLP handling|failed in vect_(analyze_loop_operations|slp_analyze_operations|analyze_slp|pattern_recog)
     about: A statement has no vector form on this target
-    cure: Allow more instructions with -march.
+    cure: If it calls a maths function such as sinf, pass -ffast-math. Otherwise allow more instructions with -march.
   - name: NotProfitable
     category: unprofitable
     text: >-

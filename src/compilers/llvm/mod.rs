@@ -4,6 +4,8 @@ mod bitstream;
 pub(super) mod call_sites;
 mod diagnostics;
 mod family;
+#[cfg(unix)]
+pub(super) mod pipeline;
 mod remarks_bitstream;
 pub(super) mod remarks_yaml;
 #[cfg(unix)]

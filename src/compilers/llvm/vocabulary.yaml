@@ -40,7 +40,8 @@
     about: The callee costs more than the threshold
     cure: >-
       Move the callee's rare paths into a function of their own, declare it inline or always_inline, or
-      raise -mllvm -inline-threshold. A threshold of 45 means that the call or the callee is taken as cold.
+      raise -mllvm -inline-threshold. A threshold of 45 means that the call or the callee is taken as cold. One of 0
+      means that the call comes before one that never returns, such as exit, and then only always_inline helps.
     rustc: >-
       Move the callee's rare paths into a #[cold] function, or mark it #[inline] or #[inline(always)]. A
       threshold of 45 means that the call or the callee is taken as cold.

@@ -1,5 +1,6 @@
 //! The cures that a program can apply: flags, and edits of the source. They are listed in `cures.yaml`.
 
+use crate::Outcome;
 use std::collections::BTreeMap;
 
 use once_cell::sync::Lazy;
@@ -15,7 +16,11 @@ pub(crate) struct Cure {
     #[serde(rename = "for")]
     pub(crate) compilers: Vec<String>,
     /// By topic: categories, kinds and finer reasons.
+    #[serde(default)]
     fits: BTreeMap<String, Vec<String>>,
+    /// The topics whose accepted sites it switches off.
+    #[serde(default)]
+    undoes: Vec<String>,
     /// A pattern that the compiler's message must match.
     if_said: Option<String>,
     /// The optimisation levels that it improves on. None means all.
@@ -71,6 +76,12 @@ pub(crate) enum Span {
     Block,
 }
 
+/// The level of optimisation, as in `2` or `s`.
+pub(crate) fn level(origin: &Origin) -> Option<&str> {
+    let options = origin.options.iter().flatten();
+    options.rev().find_map(|option| option.strip_prefix("-O").or(option.strip_prefix("-Copt-level=")))
+}
+
 impl Cure {
     pub(crate) fn all() -> &'static [Self] {
         static ALL: Lazy<Vec<Cure>> =
@@ -78,14 +89,11 @@ impl Cure {
         &ALL
     }
 
-    /// Whether it may change a rejection of this kind, which `origin` gave with `message`.
+    /// Whether it may change a verdict of this kind, which `origin` gave with `message`.
     pub(crate) fn fits(&self, origin: &Origin, kind: &Kind, message: &str) -> bool {
         let names = [Some(kind.category_name()), Some(&*kind.name), kind.detail.as_deref()];
         let options = origin.options.as_deref().unwrap_or_default();
-        let level = options
-            .iter()
-            .rev()
-            .find_map(|option| option.strip_prefix("-O").or(option.strip_prefix("-Copt-level=")));
+        let level = level(origin);
         let is_said =
             |pattern: &String| regex::Regex::new(pattern).is_ok_and(|pattern| pattern.is_match(message));
         let is_on = |architecture: &String| match options
@@ -96,10 +104,13 @@ impl Cure {
             None => architecture == std::env::consts::ARCH,
         };
         self.compilers.contains(&origin.compiler)
-            && self
-                .fits
-                .get(kind.topic())
-                .is_some_and(|fits| fits.iter().any(|name| names.contains(&Some(name))))
+            && match kind.outcome {
+                Outcome::Accepted => self.undoes.iter().any(|topic| topic == kind.topic()),
+                _ => self
+                    .fits
+                    .get(kind.topic())
+                    .is_some_and(|fits| fits.iter().any(|name| names.contains(&Some(name)))),
+            }
             && (self.flags.is_empty() || !self.flags.iter().all(|flag| options.contains(flag)))
             && (self.levels.is_empty() || self.levels.iter().any(|known| level == Some(known)))
             && self.on.as_ref().is_none_or(is_on)

@@ -58,6 +58,11 @@
   fits: {loop-vectorize: [alias, memory, UnsafeDep, NotProfitable, CantVersionLoopWithOptForSize, CantVectorizeStoreToLoopInvariantAddress]}
   edits: [{in: function, find: '([^(\s]\s*\*)\s*(\w+\s*[,)])', put: '${1}__restrict $2'}]
   changes-meaning: the program is wrong if a caller ever passes arrays that overlap
+- name: restrict on the reference parameters
+  for: [clang, gcc]
+  fits: {loop-vectorize: [alias, memory, trip-count]}
+  edits: [{in: function, find: '([^(\s&]\s*&)\s*(\w+\s*[,)])', put: '${1}__restrict $2'}]
+  changes-meaning: the program is wrong if the function ever reaches that object by another way
 - name: '#pragma clang loop vectorize(assume_safety)'
   for: [clang]
   fits: {loop-vectorize: [alias, UnsafeDep]}
@@ -128,3 +133,36 @@
   fits: {loop-vectorize: [CantReorderFPOps, UnsafeFP, Dependence, ControlFlow, UnsupportedStatement]}
   flags: [-ffast-math]
   changes-meaning: floating point may be reordered in the whole unit, and NaN, infinity and errno are ignored
+
+# The ways to switch off what was done.
+- name: noinline on the callee
+  for: [clang, gcc]
+  undoes: [inline]
+  edits: [{in: callee, unless: 'always_inline|noinline', put: '__attribute__((noinline)) '}]
+- name: '#[inline(never)] on the callee'
+  for: [rustc]
+  undoes: [inline]
+  edits:
+  - {in: callee, find: '#\[inline(\(always\))?\]', put: '#[inline(never)]'}
+  - {in: callee, unless: '#\[inline', line: '#[inline(never)]'}
+- name: '#pragma clang loop vectorize(disable)'
+  for: [clang]
+  undoes: [loop-vectorize]
+  edits: [{in: loop, line: '#pragma clang loop vectorize(disable) interleave(disable)'}]
+- name: '#pragma GCC unroll 1'
+  for: [clang, gcc]
+  undoes: [loop-unroll]
+  edits: [{in: loop, line: '#pragma GCC unroll 1'}]
+- name: no_builtin on the function
+  for: [clang]
+  undoes: [loop-idiom]
+  edits: [{in: function, unless: no_builtin, put: '__attribute__((no_builtin)) '}]
+- {for: [clang], undoes: [loop-idiom], flags: [-mllvm, -disable-loop-idiom-all]}
+- {for: [clang], undoes: [loop-vectorize], flags: [-fno-vectorize]}
+- {for: [clang], undoes: [slp-vectorizer], flags: [-fno-slp-vectorize]}
+- {for: [clang], undoes: [loop-unroll], flags: [-fno-unroll-loops]}
+- {for: [gcc], undoes: [loop-vectorize], flags: [-fno-tree-loop-vectorize]}
+- {for: [gcc], undoes: [slp-vectorizer], flags: [-fno-tree-slp-vectorize]}
+- {for: [gcc], undoes: [loop-distribute], flags: [-fno-tree-loop-distribute-patterns]}
+- {for: [rustc], undoes: [loop-vectorize], flags: [-Cno-vectorize-loops]}
+- {for: [rustc], undoes: [loop-unroll], flags: [-Cllvm-args=-unroll-full-max-count=0, -Cllvm-args=-unroll-runtime=false]}

@@ -17,7 +17,7 @@ use crate::Outcome;
 use crate::data::{Family, Origin};
 
 #[cfg(unix)]
-pub(crate) use cures::{Cure, Edit, Span};
+pub(crate) use cures::{Cure, Edit, Span, level};
 pub(crate) use meaning::{Meaning, Part};
 pub(crate) use naming::name_from_text;
 pub(crate) use table::{Entry, Measure, Shown, Topic};

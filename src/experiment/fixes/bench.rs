@@ -1,11 +1,12 @@
 //! Trying each cure on one site: singly, and in pairs where one only uncovers the next obstacle.
 
+use crate::experiment::Progress;
 use std::sync::Arc;
 
 use rayon::prelude::*;
 
 use super::effect::{Effect, QUESTIONS, Verdict};
-use super::remedy::{Remedy, TargetSite};
+use super::remedy::{Library, Remedy, TargetSite};
 use crate::data::{Batch, Site};
 use crate::experiment::error::Error;
 use crate::model::Resolver;
@@ -14,9 +15,6 @@ use crate::record::{self, Change, Request, UnitCommand};
 /// Besides the site's own, the topics whose flips are reported.
 const WATCHED: [&str; 2] = ["inline", "loop-vectorize"];
 const MOST_PAIRS: usize = 8;
-
-/// Progress callback, called with the name of each compilation as it starts.
-pub(crate) type Progress<'p> = &'p (dyn Fn(&str) + Sync);
 
 /// One unit, as it compiles today.
 pub(super) struct Bench<'b> {
@@ -40,13 +38,18 @@ impl<'b> Bench<'b> {
     }
 
     /// `site` is one of `before`. `only` is a part of the names of the cures to try.
-    pub(super) fn try_fixes(&self, site: &Site, only: &[String]) -> Result<Vec<Effect>, Error> {
+    pub(super) fn try_fixes(
+        &self,
+        site: &Site,
+        library: Option<&Library>,
+        only: &[String],
+    ) -> Result<Vec<Effect>, Error> {
         let resolved = &Resolver::new(&self.before).site(site);
-        let target = TargetSite { command: self.command, run: &self.before, site, resolved };
+        let target = TargetSite { command: self.command, run: &self.before, site, resolved, library };
         let is_wanted = |name: &str| only.is_empty() || only.iter().any(|part| name.contains(part));
         let cures = target.cures(resolved).into_iter().filter(|cure| is_wanted(&cure.name()));
         let mut effects = self.apply_all(target, cures.map(|cure| target.remedies(cure)).collect())?;
-        if effects.iter().any(Effect::works) {
+        if site.is_accepted || effects.iter().any(|effect| effect.works) {
             return Ok(effects);
         }
         let mut pairs = Vec::new();
@@ -76,7 +79,7 @@ impl<'b> Bench<'b> {
         let first_that_works = |remedies: Vec<Remedy>| {
             let mut last = None;
             for remedy in remedies {
-                if last.insert(self.apply(target, remedy)?).works() {
+                if last.insert(self.apply(target, remedy)?).works {
                     break;
                 }
             }
@@ -89,7 +92,10 @@ impl<'b> Bench<'b> {
     fn apply(&self, target: TargetSite, remedy: Remedy) -> Result<Effect, Error> {
         (self.progress)(&remedy.name);
         let edit = remedy.patch.as_ref().map(|patch| (patch.file.clone(), patch.text()));
-        match self.compile(Change { flags: remedy.flags.clone(), edit, ..Change::default() }) {
+        let has_edit =
+            |library: &&Library| edit.as_ref().is_some_and(|(file, _)| **file == *library.callee.file);
+        let library = target.library.filter(has_edit).map(|library| library.command.clone());
+        match self.compile(Change { flags: remedy.flags.clone(), edit, library, ..Change::default() }) {
             Ok(after) => Effect::new(target, &self.before, remedy, &after),
             Err(record::Error::Compile { messages, .. }) => {
                 Ok(Effect::failed(&self.before, remedy, &messages))

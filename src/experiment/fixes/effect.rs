@@ -1,12 +1,14 @@
 //! What one remedy did: to the site, to the unit's size, and to other sites.
 
+use crate::model::diff::unlike::Unlike;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::remedy::{Remedy, TargetSite};
 use crate::data::function::{Call, Function};
 use crate::data::{Batch, Place, Roles, Site};
 use crate::experiment::error::Error;
-use crate::model::diff::changes::{Change, ChangedSite};
+use crate::model::diff::changes::{Change, ChangedSite, SiteDiff};
 use crate::model::diff::{self, Both};
 use crate::model::view::View;
 use crate::model::{self, Resolver, SiteInfo};
@@ -22,7 +24,11 @@ pub(crate) struct Effect {
     pub(crate) result: Verdict,
     /// Of all the unit's functions. `None` without machine code.
     pub(crate) bytes: Both<Option<u64>>,
+    /// Those of the site's function that changed.
+    pub(crate) measures: BTreeMap<&'static str, Both<u64>>,
     pub(crate) flips: Vec<Flip>,
+    /// Whether the site's verdict turned: a rejected one is accepted, or an accepted one no longer is.
+    pub(crate) works: bool,
 }
 
 pub(crate) enum Verdict {
@@ -55,8 +61,28 @@ impl Effect {
             (at.line, at.column) = patch.moved(at.line, at.column);
         }
         let now = Matcher::follow([before, after], target.site, at.line);
-        let (result, flips) = (verdict(target, at, after, &now), flips(target.site, &now, [before, after])?);
-        Ok(Self { remedy, result, bytes: [bytes(before), bytes(after)], flips })
+        let sources = [before, after].map(|run| Source::of_whole(run.clone(), &QUESTIONS));
+        let changes = diff::diff(sources.each_ref(), &View::default(), &[])?;
+        let name = &before.strings[target.site.names[0]];
+        let own = changes
+            .measures
+            .functions
+            .iter()
+            .filter(|it| symbol::bare(&it.symbol) == name)
+            .flat_map(|it| &it.unlike);
+        let measures = own.filter_map(|it| {
+            if let Unlike::Measure(name, values) = it { Some((*name, *values)) } else { None }
+        });
+        let result = verdict(target, at, after, &now);
+        let works = match result {
+            Verdict::Accepted => !target.site.is_accepted,
+            // A remark may go while the code stays.
+            _ => {
+                target.site.is_accepted && changes.measures.census.is_none_or(|it| it.changed + it.added > 0)
+            }
+        };
+        let (measures, flips) = (measures.collect(), flips(target.site, &now, changes.sites));
+        Ok(Self { remedy, result, bytes: [bytes(before), bytes(after)], measures, flips, works })
     }
 
     pub(super) fn failed(before: &Batch, remedy: Remedy, messages: &str) -> Self {
@@ -67,12 +93,10 @@ impl Effect {
             remedy,
             result: Verdict::Failed(error.to_owned()),
             bytes: [bytes(before), None],
+            measures: BTreeMap::new(),
             flips: Vec::new(),
+            works: false,
         }
-    }
-
-    pub(crate) fn works(&self) -> bool {
-        matches!(self.result, Verdict::Accepted)
     }
 }
 
@@ -112,12 +136,8 @@ fn is_inlined_silently(after: &Batch, at: Place<&str>, [caller, callee]: Both<&s
         })
 }
 
-fn flips(site: &Site, now: &[&Site], runs: Both<&Arc<Batch>>) -> Result<Vec<Flip>, Error> {
-    let sources = runs.map(|run| Source::of_whole(run.clone(), &QUESTIONS));
-    let changes = diff::diff(sources.each_ref(), &View::default(), &[])?
-        .sites
-        .into_iter()
-        .flat_map(|sites| sites.changes);
+fn flips(site: &Site, now: &[&Site], sites: Option<SiteDiff>) -> Vec<Flip> {
+    let changes = sites.into_iter().flat_map(|sites| sites.changes);
     let flips = changes
         .filter(|changed| !changed.is_hidden && [Change::Lost, Change::Gained].contains(&changed.change));
     let flip = |ChangedSite { change, sites: [old, new], .. }| {
@@ -125,7 +145,7 @@ fn flips(site: &Site, now: &[&Site], runs: Both<&Arc<Batch>>) -> Result<Vec<Flip
             || new.as_ref().is_some_and(|new| now.iter().any(|now| now.id == new.id));
         Some(Flip { is_gained: change == Change::Gained, site: old.or(new).filter(|_| !is_target)? })
     };
-    Ok(flips.filter_map(flip).collect())
+    flips.filter_map(flip).collect()
 }
 
 fn bytes(run: &Batch) -> Option<u64> {

@@ -1,11 +1,16 @@
 //! `try`: which sites the user means, whether their commands may be run, and what changed since the run.
 
+use super::remedy::Library;
+use crate::compilers::{self, Language};
+use crate::data::Filter;
+use crate::experiment::Progress;
+use crate::store::Question;
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
 use indexmap::IndexSet;
 
-use super::bench::{Bench, Progress};
+use super::bench::Bench;
 use super::effect::Effect;
 use crate::Category;
 use crate::data::Role;
@@ -20,8 +25,8 @@ pub(crate) struct Plan<'s> {
     source: &'s Source,
     /// The rejected ones, or else all that match.
     sites: Vec<Site>,
-    /// By site. One that is accepted needs none.
-    commands: Vec<Option<UnitCommand>>,
+    /// By site.
+    commands: Vec<(UnitCommand, Option<Library>)>,
     /// How many more sites match.
     pub(crate) left_out: usize,
     /// What is other than when the run was recorded.
@@ -35,10 +40,8 @@ pub(crate) struct Case {
 }
 
 pub(crate) enum State {
-    /// In the run.
-    Accepted,
-    /// Rejected in the run, and accepted when the unit is compiled today.
-    AlreadyAccepted,
+    /// Its verdict is the other one when the unit is compiled today.
+    Turned,
     /// It does not come up when the unit is compiled by itself today.
     Absent,
     Tried(Vec<Effect>),
@@ -51,8 +54,7 @@ impl Case {
 
     /// Of the first cure that works by an edit alone.
     pub(crate) fn patch(&self) -> Option<Vec<u8>> {
-        let mut edits =
-            self.effects().iter().filter(|effect| effect.works() && effect.remedy.flags.is_empty());
+        let mut edits = self.effects().iter().filter(|effect| effect.works && effect.remedy.flags.is_empty());
         edits.find_map(|effect| Some(effect.remedy.patch.as_ref()?.unified()))
     }
 }
@@ -66,6 +68,10 @@ impl<'s> Plan<'s> {
         code: Option<&str>,
     ) -> Result<Self, Error> {
         let mut sites = target.find(source, &[Role::Verdict])?;
+        // A line also finds the loops whose reasons point at it.
+        if sites.iter().any(|site| target.is_on_line(site)) {
+            sites.retain(|site| target.is_on_line(site));
+        }
         if sites.is_empty() {
             return Err(Error::NoSite(target.text.clone()));
         } else if sites.iter().any(|site| !site.is_accepted()) {
@@ -78,21 +84,19 @@ impl<'s> Plan<'s> {
 
         let units = Units::of(source)?;
         let command = |site: &Site| {
-            let unit = site.info.unit.name.clone();
-            units.command(&source.catalog, site.info.unit.id).cloned().ok_or_else(|| match units.why_gone() {
-                Some(cause) => Error::CommandGone { unit, cause },
-                None => Error::NoCommand(unit),
-            })
+            let command = units.needed_command(&source.catalog, site.info.unit.id)?.clone();
+            Ok((command, library(source, &units, site)?))
         };
-        let mut commands = sites
-            .iter()
-            .map(|site| (!site.is_accepted()).then(|| command(site)).transpose())
-            .collect::<Result<Vec<_>, _>>()?;
-        Units::consent(commands.iter_mut().flatten().collect(), code)?;
-        let commanded =
-            sites.iter().zip(&commands).filter_map(|(site, command)| Some((site, command.as_ref()?)));
-        let warnings: IndexSet<_> =
-            commanded.flat_map(|(site, command)| units.changes(command, site.files())).collect();
+        let mut commands = sites.iter().map(command).collect::<Result<Vec<_>, Error>>()?;
+        let all = commands
+            .iter_mut()
+            .flat_map(|(own, library)| [own].into_iter().chain(library.as_mut().map(|it| &mut it.command)));
+        Units::consent(all.collect(), code)?;
+        let mut warnings =
+            IndexSet::<_>::from_iter(Units::compiler_changes(commands.iter().map(|it| &it.0))?);
+        warnings.extend(
+            sites.iter().zip(&commands).flat_map(|(site, it)| units.source_changes(&it.0, site.files())),
+        );
         Ok(Self { source, sites, commands, left_out, warnings: warnings.into_iter().collect() })
     }
 
@@ -100,12 +104,8 @@ impl<'s> Plan<'s> {
     pub(crate) fn run(&self, only: &[String], progress: Progress) -> Result<Vec<Case>, Error> {
         let (mut benches, mut cases) = (BTreeMap::new(), Vec::new());
         let topics: Vec<_> = self.sites.iter().map(Site::topic).collect();
-        for (site, command) in self.sites.iter().zip(&self.commands) {
+        for (site, (command, library)) in self.sites.iter().zip(&self.commands) {
             let (unit, as_recorded) = (site.info.unit.id, |state| Case { site: site.clone(), state });
-            let Some(command) = command else {
-                cases.push(as_recorded(State::Accepted));
-                continue;
-            };
             if let Entry::Vacant(entry) = benches.entry(unit) {
                 let bench = Bench::new(command, &topics, progress)?;
                 entry.insert((sites_today(self.source, unit, &bench.before)?, bench));
@@ -114,10 +114,9 @@ impl<'s> Plan<'s> {
             cases.push(match today.get(&site.info.id) {
                 None => as_recorded(State::Absent),
                 Some(now) => {
-                    let state = if now.is_accepted {
-                        State::AlreadyAccepted
-                    } else {
-                        State::Tried(bench.try_fixes(now, only)?)
+                    let state = match now.is_accepted == site.is_accepted() {
+                        true => State::Tried(bench.try_fixes(now, library.as_ref(), only)?),
+                        false => State::Turned,
                     };
                     Case { site: Resolver::new(&bench.before).site(now), state }
                 }
@@ -129,4 +128,21 @@ impl<'s> Plan<'s> {
         }
         Ok(cases)
     }
+}
+
+/// The recorded crate that has the callee of a call whose body was not at hand.
+fn library(source: &Source, units: &Units, Site { info, .. }: &Site) -> Result<Option<Library>, Error> {
+    let mut found = None;
+    if info.kind().category == Category::NoDefinition
+        && compilers::of(&info.kind().origin).language() == Language::Rust
+    {
+        source.each(&[Question::Functions], &[Filter::default()], |run| {
+            let callee = run.functions.iter().find(|it| it.symbol == info.callee && it.unit != info.unit.id);
+            found = found.take().or(callee.map(|it| (it.unit, it.at.clone())));
+            Ok::<_, Error>(())
+        })?;
+    }
+    Ok(found.and_then(|(unit, callee)| {
+        Some(Library { command: units.command(&source.catalog, unit)?.clone(), callee })
+    }))
 }

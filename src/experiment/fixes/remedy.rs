@@ -3,6 +3,7 @@
 use super::patch::Patch;
 use crate::compilers::outline::Outline;
 use crate::compilers::vocabulary::{Cure, Span};
+use crate::data::function::Text;
 use crate::data::{Batch, Place, Site};
 use crate::model;
 use crate::model::near_misses::Miss;
@@ -30,6 +31,13 @@ pub(super) struct TargetSite<'p> {
     pub(super) run: &'p Batch,
     pub(super) site: &'p Site,
     pub(super) resolved: &'p model::Site,
+    pub(super) library: Option<&'p Library>,
+}
+
+/// The other unit that defines a site's callee, in a language whose units can inline from each other.
+pub(super) struct Library {
+    pub(super) command: UnitCommand,
+    pub(super) callee: Place<Text>,
 }
 
 impl Remedy {
@@ -46,7 +54,7 @@ impl Remedy {
 }
 
 impl TargetSite<'_> {
-    /// The cures for the reasons of `rejected`.
+    /// The cures for the reasons of `rejected`, or the ways to switch it off if it is accepted after all.
     pub(super) fn cures(&self, rejected: &model::Site) -> Vec<&'static Cure> {
         let message = rejected.verdict().map_or("", |decision| &decision.message);
         let fits = |cure: &&Cure| {
@@ -82,8 +90,15 @@ impl TargetSite<'_> {
 
     fn patch(&self, cure: &Cure) -> Option<Patch> {
         cure.edits.iter().find_map(|edit| {
-            let (at, name) = if edit.span == Span::Callee { self.callee()? } else { (self.site.key.at, "") };
-            let file = self.run.strings.get(at.file).filter(|file| !is_foreign(file))?;
+            let strings = &self.run.strings;
+            let (at, name) = match (edit.span, self.library) {
+                (Span::Callee, Some(library)) => {
+                    (library.callee.borrowed(), symbol::last_word(&strings[self.site.names[1]]))
+                }
+                (Span::Callee, None) => self.callee().map(|(at, name)| (strings.place(at), name))?,
+                _ => (strings.place(self.site.key.at), ""),
+            };
+            let file = Some(at.file).filter(|file| !file.is_empty() && !is_foreign(file))?;
             let text = std::fs::read(Some(self.command.path_of(file)).filter(|path| path.is_file())?).ok()?;
             let outline = Outline::new(&text, crate::compilers::of(&self.command.facts.origin).language());
             let (offset, keyword) =

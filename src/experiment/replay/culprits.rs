@@ -32,16 +32,58 @@ struct Candidate<'s> {
     positions: Vec<Both<usize>>,
 }
 
-/// `made` gains the files that the trials build with other decisions than the compiler's own.
+/// Looks among the inlining decisions, and then among the units. `made` gains the files that the trials build otherwise
+/// than the build does. `code` is what the user was shown beside a stranger's commands.
 pub(crate) fn bisect(
     paths: Both<&Path>,
+    trial: &Trial,
+    code: Option<&str>,
+    made: &mut BTreeSet<PathBuf>,
+    progress: &mut dyn FnMut(Progress),
+) -> Result<Bisection, Stop<Error>> {
+    let [old, new] = paths.map(|path| {
+        Source::open(
+            &[path.to_owned()],
+            &[reading::QUESTION, HISTORIES, Question::Functions],
+            None,
+            &|_, _| {},
+        )
+    });
+    let (old, new) =
+        (old.map_err(|error| Stop::Test(error.into()))?, new.map_err(|error| Stop::Test(error.into()))?);
+    let mut runs = 0;
+    let replayable = require_replayable(paths[0], &old).and_then(|()| require_replayable(paths[1], &new));
+    let found = replayable.map_err(Stop::Test).and_then(|()| {
+        among_calls([&old, &new], trial, made, &mut |step| {
+            runs = step.run;
+            progress(step);
+        })
+    });
+    match found {
+        Err(Stop::Test(
+            cause @ (Error::NothingChanged
+            | Error::BadAsOld { .. }
+            | Error::NoReplay(_)
+            | Error::NoInlining(_)),
+        )) => {
+            let found = super::units::bisect([&old, &new], trial, code, made, &mut |step| {
+                progress(Progress { run: runs + step.run, ..step })
+            })?;
+            let mut found = found.ok_or(Stop::Test(cause))?;
+            found.finding.runs += runs;
+            Ok(found)
+        }
+        found => found,
+    }
+}
+
+fn among_calls(
+    [old, new]: Both<&Source>,
     trial: &Trial,
     made: &mut BTreeSet<PathBuf>,
     progress: &mut dyn FnMut(Progress),
 ) -> Result<Bisection, Stop<Error>> {
-    let [old, new] = paths.map(open);
-    let (old, new) = (old.map_err(Stop::Test)?, new.map_err(Stop::Test)?);
-    let script = Script::new(&old, Some(&new)).map_err(|error| Stop::Test(error.into()))?;
+    let script = Script::new(old, Some(new)).map_err(|error| Stop::Test(error.into()))?;
     let candidates = candidates(&script);
     if candidates.is_empty() {
         return Err(Stop::Test(Error::NothingChanged));
@@ -55,7 +97,7 @@ pub(crate) fn bisect(
         };
         let files = scratch().map_err(Error::Setup)?;
         let replay = script.write(files.path(), verdict).map_err(Error::Setup)?;
-        let request = Request { passes: vec![TOPIC.to_owned()], replay: Some(replay) };
+        let request = Request { passes: vec![TOPIC.to_owned()], replay: Some(replay), ..Request::default() };
         let (answer, steered) = Recording::steer(trial.command(), request, |build| trial.answer(build))?;
         made.extend(steered.files);
         not_forced = not_forced.max(steered.not_forced);
@@ -69,13 +111,8 @@ pub(crate) fn bisect(
             stop => stop,
         })?;
     let culprits: Vec<_> = finding.culprits.iter().map(|&index| &candidates[index]).collect();
-    let sites = sites_of(&new, &culprits).map_err(|error| Stop::Test(error.into()))?;
-    Ok(Bisection { sites, unsited: Vec::new(), candidates: candidates.len(), not_forced, finding })
-}
-
-fn open(path: &Path) -> Result<Source, Error> {
-    let source = Source::open(&[path.to_owned()], &[reading::QUESTION, HISTORIES], None, &|_, _| {})?;
-    require_replayable(path, &source).map(|()| source)
+    let sites = sites_of(new, &culprits).map_err(|error| Stop::Test(error.into()))?;
+    Ok(Bisection { sites, not_forced, ..Bisection::new(candidates.len(), finding) })
 }
 
 /// In the order in which the new compiler decided them, since a decision depends on those before it.

@@ -4,6 +4,7 @@ mod culprits;
 mod reading;
 mod replaying;
 mod script;
+mod units;
 
 pub(crate) use culprits::bisect;
 pub(crate) use replaying::Replaying;

@@ -30,9 +30,7 @@ pub(crate) fn find(
     view: &View,
 ) -> Result<Vec<Both<Option<Assembly>>>, QueryError> {
     let (new, old) = (view.open(run, &QUESTIONS)?, base.map(|base| base.source(&QUESTIONS)).transpose()?);
-    if !old.into_iter().chain([new]).all(Source::has_functions) {
-        return Err(QueryError::Unanswerable(super::functions::NO_CODE.to_owned()));
-    }
+    super::functions::require_code(&Vec::from_iter(old.into_iter().chain([new])))?;
     let filter = Filter { functions: vec![name.clone()], ..view.filter.clone() };
     let mut found = Vec::new();
     if let Some(old) = old {
@@ -105,7 +103,7 @@ fn assembly(batch: &Batch, parts: &[&Function]) -> Assembly {
     Assembly::new(parts, sites)
 }
 
-fn not_found(source: &Source, name: &Pattern) -> Result<QueryError, QueryError> {
+pub(crate) fn not_found(source: &Source, name: &Pattern) -> Result<QueryError, QueryError> {
     let (mut closest, mut hosts) = (Vec::new(), std::collections::BTreeSet::new());
     source.each(&[Question::Functions], &[Filter::default()], |batch| {
         let code = || batch.functions.iter().filter(|it| it.is_code());

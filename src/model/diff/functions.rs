@@ -180,6 +180,10 @@ impl Whole {
         }
     }
 
+    pub(crate) fn is_code(&self) -> bool {
+        self.basis == Basis::Code
+    }
+
     pub(crate) fn value(&self, measure: &str) -> Option<u64> {
         self.values.get(measure).copied().flatten()
     }

@@ -14,6 +14,8 @@ pub(crate) mod unlike;
 pub(crate) mod waivers;
 mod walk;
 
+#[cfg(unix)]
+pub(crate) use caveats::SIDES;
 pub(crate) use compare::{Diff, diff, open};
 
 pub(crate) use crate::sites::Both;

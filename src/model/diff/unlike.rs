@@ -40,7 +40,7 @@ pub(crate) enum Unlike {
 }
 
 impl ChangedFunction {
-    pub(super) fn of(pair: &Pair) -> Self {
+    pub(crate) fn of(pair: &Pair) -> Self {
         let latest = pair.latest();
         let known = |name: &'static str| {
             let values = pair.map(|whole| whole.value(name));

@@ -66,6 +66,7 @@ impl Attempt {
             let mut command = match step {
                 Step::Append(_) => call.command(),
                 Step::Run(line) => call.beside(line),
+                Step::Other(other) => other.command(),
             };
             if let Step::Append(flags) = step {
                 command.args(flags.iter().map(|flag| bytes(flag)));

@@ -6,6 +6,7 @@ pub(super) mod attempt;
 mod folders;
 pub(super) mod install;
 
+use super::request::StandIn;
 use std::io::{self, BufRead, BufReader, IsTerminal, Write};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::PathBuf;
@@ -115,6 +116,11 @@ fn compile(call: &Call, recorder: &dyn Recorder, spool: &Spool) -> io::Result<Ex
     }
     let started = folder.metadata().and_then(|folder| folder.modified()).unwrap_or(SystemTime::UNIX_EPOCH);
     write_replays(call, &mut plan.jobs, spool, &setting);
+    for index in 0..plan.jobs.len() {
+        if let Some(other) = StandIn::find(&spool.orders.stand_ins, &plan.jobs[index], setting.root) {
+            recorder.stand_in(&mut plan, index, &other.call);
+        }
+    }
     let (status, state) = carry_out(call, recorder, &plan)?;
     let has_several = plan.jobs.len() > 1;
     for job in plan.jobs.iter_mut().filter(|job| job.state == State::Running) {

@@ -1,6 +1,6 @@
 //! A diff. For people it leads with the news and fits a screen. Programs get every change.
 
-mod account;
+pub(super) mod account;
 mod annotations;
 mod data;
 pub(crate) mod gate;

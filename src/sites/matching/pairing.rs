@@ -32,7 +32,7 @@ pub(super) type Rivals<'r> = [Vec<Item<'r>>; 2];
 #[derive(Default)]
 pub(super) struct Pairs<'r>(pub(super) Vec<[Item<'r>; 2]>);
 
-type Way<'r> = fn(&mut Pairs<'r>, Rivals<'r>) -> Rivals<'r>;
+pub(super) type Way<'r> = fn(&mut Pairs<'r>, Rivals<'r>) -> Rivals<'r>;
 
 impl<'r> Pairs<'r> {
     pub(super) fn by_place(&mut self, mut rivals: Rivals<'r>, shifts: &Shifts, way: Way<'r>) -> Rivals<'r> {

@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::pairing::{Item, Pairs, Rivals};
+use super::pairing::{Item, Pairs, Rivals, Way};
 use super::shifts::Shifts;
 use crate::data::{Batch, KindId, Site, SiteId, Sym};
 use crate::names::symbol;
@@ -212,12 +212,19 @@ impl<'r> Matcher<'r> {
         };
         let key = |list: usize, item: &Item<'r>| {
             let line = if list == 0 { shifts.candidates(item.line)[0] } else { item.line.into() };
-            is_candidate(item).then_some((line, item.column)).ok_or(list)
+            is_candidate(item).then_some(line).ok_or(list)
         };
-        pairs.within(group, key, |pairs, rivals| {
-            let [a, b] = rivals.each_ref().map(|items| items.first().map(|it| (it.site.reach, it.line)));
+        let way: Way = |pairs, rivals| {
+            // A compiler may point behind the name, so a column can move with its length.
+            let is_one_place = |a: &Item, b: &Item| {
+                let length = |it: &Item| symbol::last_word(&it.strings[it.site.names[1]]).len();
+                let moved = a.column.abs_diff(b.column) as usize;
+                moved == 0 || moved == length(a).abs_diff(length(b))
+            };
+            let firsts = rivals[0].first().zip(rivals[1].first()).filter(|(a, b)| is_one_place(a, b));
+            let reaches = firsts.map(|(a, b)| ((a.site.reach, a.line), (b.site.reach, b.line)));
             // An inlined copy has no code for the first and last lines.
-            let is_alike = a.zip(b).is_some_and(|((a, at_a), (b, at_b))| {
+            let is_alike = reaches.is_some_and(|((a, at_a), (b, at_b))| {
                 let is_near = |[to_a, to_b]: Both<u32>| {
                     (a.first + to_a).abs_diff(b.first + to_b) <= 1
                         && (a.last + to_a).abs_diff(b.last + to_b) <= 1
@@ -225,7 +232,10 @@ impl<'r> Matcher<'r> {
                 is_near([0, 0]) || is_near([at_b, at_a])
             });
             if is_alike { pairs.by_verdict(rivals) } else { rivals }
-        })
+        };
+        let left = pairs.within(group, key, way);
+        // The lines around a call may not tell how far it moved.
+        pairs.within(left, |list, item| is_candidate(item).then_some(()).ok_or(list), way)
     }
 
     /// The last words of all functions and callees on one side.

@@ -36,3 +36,23 @@ pub fn wide(a: &mut [u64; 1024], b: &[u64; 1024]) {
         i += 1;
     }
 }
+
+#[inline]
+fn tripled(x: u32) -> u32 {
+    x * 3
+}
+
+#[unsafe(no_mangle)]
+pub fn undone(a: &mut [u32; 1024], out: &mut u32) -> u32 {
+    let mut i = 0;
+    while i < 1024 { // rustc -Copt-level=3 -Ccodegen-units=1 -Cllvm-args=-unroll-threshold=0: -Cno-vectorize-loops
+        a[i] += 1;
+        i += 1;
+    }
+    i = 0;
+    while i < 6 { // rustc -Copt-level=3 -Ccodegen-units=1: -Cllvm-args=-unroll-full-max-count=0 -Cllvm-args=-unroll-runtime=false
+        unsafe { std::ptr::write_volatile(out, i as u32) };
+        i += 1;
+    }
+    tripled(a[7]) // rustc -Copt-level=3: #[inline(never)] on the callee
+}

@@ -6,14 +6,18 @@ mod flags;
 mod handover;
 pub(crate) mod plan;
 
+use crate::compilers::calls::driver_call::DriverCall;
+use crate::compilers::llvm::pipeline::{self, LlvmPipeline};
+use crate::compilers::pipeline::Pipeline;
+use crate::data::function::Text;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::{env, io};
 
-use crate::compilers::calls::arguments::{bytes, is_stream, path, word};
+use crate::compilers::calls::arguments::{bytes, has, is_stream, path, word};
 use crate::compilers::calls::call::Call;
 use crate::compilers::calls::job::{Invocation, Job, State};
-use crate::compilers::calls::plan::{Plan, Setting, Step};
+use crate::compilers::calls::plan::{Keep, Plan, Setting, Step};
 use crate::compilers::calls::recorder::{Action, Recorder, Repeat, Shim};
 use crate::compilers::calls::shims::{listed, real_name, without_shims};
 
@@ -55,6 +59,44 @@ impl Recorder for ClangRecorder {
 
     fn plan_again(&self, job: Repeat, setting: &Setting) -> io::Result<(Call, Plan)> {
         again::plan(job, setting)
+    }
+
+    fn pipeline(&self) -> &'static dyn Pipeline {
+        &LlvmPipeline
+    }
+
+    fn watch(&self, plan: &mut Plan, symbols: &[Text], folder: &Path) {
+        let flags: Vec<_> = pipeline::watch(plan, symbols, folder)
+            .iter()
+            .flat_map(|option| self.pass_flags(option))
+            .collect();
+        for step in &mut plan.steps {
+            if let Step::Run(command) = step {
+                // It makes the dumps several times longer.
+                command.retain(|word| !word.starts_with("-debug-info-kind="));
+                command
+                    .extend(flags.iter().filter(|_| driver::optimises(command)).cloned().collect::<Vec<_>>());
+            }
+        }
+    }
+
+    fn pass_flags(&self, option: &str) -> Vec<String> {
+        vec!["-mllvm".to_owned(), option.to_owned()]
+    }
+
+    fn driver_call(&self, call: &Invocation, _: &[String], source: &str) -> Option<DriverCall> {
+        Some(DriverCall::new(call.clone(), source))
+    }
+
+    fn stand_in(&self, plan: &mut Plan, job: usize, other: &DriverCall) {
+        let job = &plan.jobs[job];
+        let object = plan.keep.iter().find_map(|keep| match keep {
+            Keep::Copy { from, .. } if *keep == Keep::code(from, job) => Some(word(job.path_of(from))),
+            _ => None,
+        });
+        let links = !has(&job.invocation.arguments, &["-c"]);
+        let place = plan.steps.len().saturating_sub(links.into());
+        plan.steps.splice(place..place, object.map(|object| Step::Other(other.making("-c", &object))));
     }
 
     fn drops_shared_folders(&self) -> bool {

@@ -2,6 +2,10 @@
 
 pub(crate) mod plan;
 
+use super::pipeline::{self, GccPipeline};
+use crate::compilers::calls::driver_call::DriverCall;
+use crate::compilers::pipeline::Pipeline;
+use crate::data::function::Text;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -11,9 +15,9 @@ use crate::compilers::calls::arguments::{
     file_name, has, owned, path, resolved, starts, stem, value_of, without, word,
 };
 use crate::compilers::calls::call::Call;
-use crate::compilers::calls::job::{ASSEMBLY, CODE, Job};
+use crate::compilers::calls::job::{ASSEMBLY, CODE, Invocation, Job};
 use crate::compilers::calls::objects::has_line_tables;
-use crate::compilers::calls::plan::{Plan, Setting};
+use crate::compilers::calls::plan::{Plan, Setting, Step};
 use crate::compilers::calls::recorder::{Action, Recorder, Repeat, Shim, kept_code};
 use crate::compilers::calls::shims::{has_shims, real_name, search_path};
 
@@ -92,6 +96,52 @@ impl Recorder for GccRecorder {
         call.arguments.extend(owned(["-o", &output("unit.s"), "-dumpbase", &output(file_name(&base))]));
         call.environment.remove("DEPENDENCIES_OUTPUT");
         Ok((Call::of(&call), plan::plan(&call, setting)))
+    }
+
+    fn pipeline(&self) -> &'static dyn Pipeline {
+        &GccPipeline
+    }
+
+    fn watch(&self, plan: &mut Plan, _: &[Text], _: &Path) {
+        for step in plan.steps.iter_mut().chain(plan.vet.iter_mut().flat_map(|vet| &mut vet.instead)) {
+            if let Step::Append(flags) = step {
+                flags.extend(owned(pipeline::FLAGS));
+            }
+        }
+    }
+
+    fn pass_flags(&self, option: &str) -> Vec<String> {
+        vec![option.to_owned()]
+    }
+
+    fn driver_call(&self, call: &Invocation, driver: &[String], source: &str) -> Option<DriverCall> {
+        let language =
+            [("cc1", "c"), ("cc1plus", "c++")].into_iter().find(|it| it.0 == file_name(&call.program))?.1;
+        // The driver does not list what `-Wp` passes on. It gives its own macros a word of their own, but for these.
+        let is_passed_on = |word: &&String| {
+            word.len() > 2
+                && starts(word, &["-D", "-U"])
+                && !["-D_GNU_SOURCE", "-D_REENTRANT"].contains(&&***word)
+        };
+        let macros = call.arguments.iter().filter(is_passed_on).cloned();
+        let arguments =
+            plan::drivers_options(call).into_iter().chain(macros).chain(owned(["-x", language])).collect();
+        let mut call = Invocation { program: driver.first()?.clone(), arguments, ..call.clone() };
+        call.environment
+            .retain(|name, _| !starts(name, &["COLLECT_", "GCC_EXEC_PREFIX", "DEPENDENCIES_OUTPUT"]));
+        Some(DriverCall::new(call, source))
+    }
+
+    fn stand_in(&self, plan: &mut Plan, job: usize, other: &DriverCall) {
+        let (job, own) = (&plan.jobs[job], &plan.jobs[job].invocation);
+        let assembly = value_of(&own.arguments, "-o")
+            .filter(|file| *file != "-")
+            .map_or("-".to_owned(), |file| word(job.path_of(file)));
+        // The build's own call still writes its list of dependencies.
+        let own =
+            [vec![own.program.clone()], without(&own.arguments, &["-o"], &[]), owned(["-o", "/dev/null"])]
+                .concat();
+        (plan.steps, plan.vet) = (vec![Step::Run(own), Step::Other(other.making("-S", &assembly))], None);
     }
 
     fn untouched(&self, call: &Call) -> Call {

@@ -10,6 +10,10 @@ mod survey;
 pub(crate) mod toolchain;
 mod wrapper;
 
+use crate::compilers::calls::job::Invocation;
+use crate::compilers::llvm::pipeline::{self, LlvmPipeline};
+use crate::compilers::pipeline::Pipeline;
+use crate::data::function::Text;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::{env, io};
@@ -17,10 +21,13 @@ use std::{env, io};
 use self::toolchain::Toolchain;
 use crate::compilers::calls::arguments::{file_name, path, starts, stem, word};
 use crate::compilers::calls::call::Call;
-use crate::compilers::calls::plan::{Plan, Setting};
+use crate::compilers::calls::plan::{Plan, Setting, Step};
 use crate::compilers::calls::recorder::{Action, Recorder, Repeat, Shim};
 use crate::compilers::calls::shims::{has_shims, real_tool};
 use crate::compilers::reading::Input;
+
+/// In the folder of a call that is repeated, the folder of its outputs.
+const OUT: &str = "out";
 
 pub(super) struct RustcRecorder;
 
@@ -70,8 +77,38 @@ impl Recorder for RustcRecorder {
         Repeat { mut call, driver, .. }: Repeat,
         setting: &Setting,
     ) -> io::Result<(Call, Plan)> {
-        call.arguments = outputs::sent_to(&call.arguments, &format!("{}/out", setting.folder));
+        call.arguments = outputs::sent_to(&call.arguments, &format!("{}/{OUT}", setting.folder));
         Ok((Call::of(&call), plan::plan(&call, driver, || Toolchain::ask(|| call.beside(driver)), setting)))
+    }
+
+    fn pipeline(&self) -> &'static dyn Pipeline {
+        &LlvmPipeline
+    }
+
+    fn watch(&self, plan: &mut Plan, symbols: &[Text], folder: &Path) {
+        const SERIAL: &str = "-Zno-parallel-backend";
+        let options = pipeline::watch(plan, symbols, folder);
+        if let Some(Step::Append(flags)) = plan.steps.first_mut() {
+            // Threads would mix their dumps up.
+            flags.retain(|flag| flag != SERIAL);
+            flags
+                .extend(options.iter().flat_map(|option| self.pass_flags(option)).chain([SERIAL.to_owned()]));
+        }
+    }
+
+    fn pass_flags(&self, option: &str) -> Vec<String> {
+        vec![format!("-Cllvm-args={option}")]
+    }
+
+    fn use_libraries(&self, call: &mut Invocation, folder: &Path) {
+        let made = folder.join(OUT);
+        for argument in &mut call.arguments {
+            let again = argument.split_once('=').map(|(name, file)| (name, made.join(path(file_name(file)))));
+            if let Some((name, file)) = again.filter(|(_, file)| file.is_file()) {
+                *argument = format!("{name}={}", word(file));
+            }
+        }
+        call.arguments.push(format!("-Ldependency={}", word(made)));
     }
 
     /// A link that rustc started is the only place where the crate's objects can be had.
