@@ -23,9 +23,13 @@
 //! assert_eq!(scope.snapshot().get(Unroll::Unrolled), 1);
 //! ```
 
+#![cfg_attr(target_os = "none", no_std)]
+
 // `reasons!` names this crate by its path, here as in an embedder.
 extern crate self as optstat;
 
+#[cfg(target_os = "none")]
+mod bare;
 #[cfg(feature = "cli")]
 pub mod cli;
 #[cfg(feature = "cli")]
@@ -48,6 +52,7 @@ pub mod passes;
 mod profile;
 #[cfg(all(feature = "cli", unix))]
 mod record;
+#[cfg(not(target_os = "none"))]
 mod registry;
 #[cfg(feature = "cli")]
 mod render;
@@ -56,16 +61,24 @@ mod sites;
 #[cfg(feature = "yaml")]
 mod store;
 
+#[cfg(target_os = "none")]
+pub use bare::{Context, ContextGuard, Decision, Reason, Timer, context};
 #[cfg(feature = "yaml")]
 pub use data::FileError;
+#[cfg(feature = "tracing")]
+pub use registry::SpanContext;
+#[cfg(not(target_os = "none"))]
 pub use registry::count::{Count, CountError};
+#[cfg(not(target_os = "none"))]
 pub use registry::dump::{DumpOnExit, dump_on_exit, flush, name_compiler, name_options};
+#[cfg(not(target_os = "none"))]
 pub use registry::{
     Category, Context, ContextGuard, Counter, Decision, Distribution, Frame, Hook, Kind, Location, Merge,
     Outcome, Reason, Scope, Snapshot, SnapshotError, Timer, context, on_decision, reset, snapshot,
 };
 
 /// What `reasons!` expands to. Not for direct use, and not stable.
+#[cfg(not(target_os = "none"))]
 #[doc(hidden)]
 pub mod __private {
     pub use crate::registry::{Attribute, Declaration, Group, Sealed};

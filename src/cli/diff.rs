@@ -41,7 +41,7 @@ pub(super) struct Args {
     waivers: Option<PathBuf>,
     #[command(flatten)]
     profiles: Profiles,
-    /// Group the counts by these keys
+    /// Group the counts by these keys; `program` gives a row for each program of a suite, and the geomeans
     #[arg(long, value_name = "KEYS", default_value = "kind", value_delimiter = ',', ignore_case = true)]
     #[arg(value_parser = one_of(Key::VARIANTS))]
     by: Vec<Key>,
@@ -77,7 +77,9 @@ impl Args {
         let mut diff = diff::diff(sources, &view, &self.by)?;
         waivers::apply(&waivers, &mut diff);
         output::warn(&diff.warnings);
-        diff.counters.keep_changes(self.min_change, self.min_percent);
+        if diff.suite.is_none() {
+            diff.counters.keep_changes(self.min_change, self.min_percent);
+        }
         let breaches = gate::judge(&self.fail_on, &diff, sources, &view.filter)?;
         let failures: Vec<_> = breaches.iter().flat_map(render::diff::gate::evidence).collect();
         let shown = Shown {

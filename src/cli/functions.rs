@@ -1,6 +1,8 @@
 //! `optstat functions`.
 
 use crate::data::measure::Basis;
+use crate::model::trend;
+use crate::render::trend::Trend;
 use std::path::PathBuf;
 
 use super::exit::Exit;
@@ -25,6 +27,9 @@ pub(super) struct Args {
     /// List the variables and constants instead
     #[arg(long)]
     data: bool,
+    /// Give each SOURCE a column of its own, and list what changed anywhere in that series
+    #[arg(long, conflicts_with = "profile")]
+    trend: bool,
     #[command(flatten)]
     profile: Profile,
     /// How to print the result
@@ -43,6 +48,14 @@ impl Args {
         let view = self.filters.view(self.format, self.profile.path.is_some())?;
         let run = self.reading.open(&self.sources, self.profile.path.as_ref());
         let basis = if self.data { Basis::Data } else { Basis::Code };
+        if self.trend {
+            let ((runs, titles), limit) =
+                (self.reading.open_series(&self.sources), self.limit.rows(self.format, USUAL_ROWS / 3));
+            return output::show(
+                self.format,
+                &Trend { titles: &titles, rows: trend::functions(&runs, &view, basis)?, limit },
+            );
+        }
         output::show(
             self.format,
             &functions::list(&run, &view, basis, self.limit.rows(self.format, USUAL_ROWS))?,

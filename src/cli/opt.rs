@@ -13,7 +13,7 @@ use crate::model::view::View;
 use crate::passes::Pipeline;
 use crate::passes::drive::{self, Inputs, Modules, Sweep};
 use crate::render::Format;
-use crate::render::columns::Trend;
+use crate::render::trend::Trend;
 
 /// Run our passes over LLVM IR, and print how often each reason fired
 #[derive(clap::Args)]
@@ -78,8 +78,10 @@ impl Args {
     fn print_sweep(&self, modules: &Modules, sweep: &Sweep) -> anyhow::Result<Exit> {
         let runs =
             modules.sweep(sweep)?.into_iter().inspect(|run| sources::warn(&run.catalog)).map(Handle::from);
-        let (mut columns, warnings) = counters::trend(&Vec::from_iter(runs), &View::default(), &[Key::Kind])?;
-        columns.keep_fired();
-        output::show(self.format, &Trend { titles: &sweep.values, columns, warnings, limit: usize::MAX })
+        let mut rows = counters::trend(&Vec::from_iter(runs), &View::default(), &[Key::Kind])?;
+        rows.columns.keep_fired();
+        // Times differ from run to run, whatever the setting.
+        rows.distributions.clear();
+        output::show(self.format, &Trend { titles: &sweep.values, rows, limit: usize::MAX })
     }
 }

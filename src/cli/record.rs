@@ -1,5 +1,8 @@
 //! `optstat record`.
 
+use super::flags::Trust;
+use crate::experiment::stored_build::stored_build;
+use crate::record::scratch;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -18,6 +21,7 @@ use crate::store::Writer;
     optstat record -o run -- cmake --build build --clean-first\n  \
     optstat record -o run --pass inline -- cargo build --release\n  \
     optstat record -o new --base old -- make -j8\n  \
+    optstat record -o new --from old --compiler clang-22\n  \
     optstat record -o pinned --replay old -- make -j8 CC=clang-22\n\n\
     Only what the command compiles is recorded, so clean first, or give --base.")]
 pub(super) struct Args {
@@ -39,9 +43,30 @@ pub(super) struct Args {
     /// Put the compilers' commands in the run, for `try` on another machine. They may hold secrets
     #[arg(long)]
     keep_commands: bool,
+    /// In place of a build, run the commands of this run or compile_commands.json again, outside the tree
+    #[arg(long, value_name = "RUN", conflicts_with_all = ["command", "base"])]
+    from: Option<PathBuf>,
+    /// With --from, use this compiler; for C++, its sibling such as clang++ is used
+    #[arg(long, value_name = "COMMAND", requires = "from", value_parser = words)]
+    compiler: Option<Words>,
+    /// With --from, add these options to each compile and link
+    #[arg(long, value_name = "WORDS", requires = "from", allow_hyphen_values = true, value_parser = words)]
+    flags: Option<Words>,
+    /// With --from, keep the programs in this new folder, to run or profile them
+    #[arg(long, value_name = "DIR", requires = "from")]
+    keep_programs: Option<PathBuf>,
+    #[command(flatten)]
+    trust: Trust,
     /// The build command, after `--`
-    #[arg(required = true, trailing_var_arg = true, value_hint = clap::ValueHint::CommandWithArguments)]
+    #[arg(required_unless_present = "from", trailing_var_arg = true, value_hint = clap::ValueHint::CommandWithArguments)]
     command: Vec<OsString>,
+}
+
+#[derive(Clone, Default)]
+struct Words(Vec<String>);
+
+fn words(text: &str) -> Result<Words, &'static str> {
+    shlex::split(text).map(Words).ok_or("a quote is not closed")
 }
 
 impl Args {
@@ -52,8 +77,12 @@ impl Args {
         let replaying =
             self.replay.as_deref().map(|run| Replaying::of(run, self.spelling.as_deref())).transpose()?;
         let replay = replaying.as_ref().map(|replaying| replaying.replay.clone());
-        let request = Request { replay, ..Request::new(self.passes)? };
-        let recording = Recording::of(Command::new(&self.command[0]).args(&self.command[1..]), request)?;
+        let request = Request { replay, ..Request::new(self.passes.clone())? };
+        let outputs = self.from.as_ref().map(|_| scratch()).transpose()?;
+        let recording = match self.from.as_ref().zip(outputs.as_ref()) {
+            Some((from, outputs)) => self.rebuild(from, request, outputs.path())?,
+            None => Recording::of(Command::new(&self.command[0]).args(&self.command[1..]), request)?,
+        };
         let failure = recording.failure();
         let review = replaying.as_ref().map(|replaying| |made: &Path| replaying.review(made));
         let review = review.as_ref().map(|review| review as _);
@@ -74,6 +103,17 @@ impl Args {
             }
         }
         Ok(failure.map_or(Exit::Done, Exit::Build))
+    }
+
+    fn rebuild(&self, from: &Path, request: Request, temporary: &Path) -> anyhow::Result<Recording> {
+        let (mut rebuild, warnings) = stored_build(from, self.trust.code.as_deref())?;
+        output::warn(warnings);
+        [rebuild.compiler, rebuild.flags] =
+            [&self.compiler, &self.flags].map(|words| words.clone().unwrap_or_default().0);
+        let folder = std::path::absolute(self.keep_programs.as_deref().unwrap_or(temporary))?;
+        let is_empty = folder.read_dir().map_or(true, |mut entries| entries.next().is_none());
+        anyhow::ensure!(is_empty, "{} is not empty; give --keep-programs a new folder", folder.display());
+        Ok(Recording::of_rebuild(&rebuild, request, &folder, &sources::compiling())?)
     }
 }
 

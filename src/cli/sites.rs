@@ -1,5 +1,7 @@
 //! `optstat sites`.
 
+use crate::model::trend;
+use crate::render::trend::Trend;
 use std::path::PathBuf;
 
 use super::exit::Exit;
@@ -20,6 +22,9 @@ const USUAL_ROWS: usize = 50;
 pub(super) struct Args {
     #[arg(required = true, value_name = "SOURCE", help = SOURCE_HELP)]
     sources: Vec<PathBuf>,
+    /// Give each SOURCE a column of its own, and list what changed anywhere in that series
+    #[arg(long, conflicts_with = "profile")]
+    trend: bool,
     #[command(flatten)]
     profile: Profile,
     /// How to print the result
@@ -36,6 +41,14 @@ pub(super) struct Args {
 impl Args {
     pub(super) fn run(self) -> anyhow::Result<Exit> {
         let view = self.filters.view(self.format, self.profile.path.is_some())?;
+        if self.trend {
+            let ((runs, titles), limit) =
+                (self.reading.open_series(&self.sources), self.limit.rows(self.format, USUAL_ROWS));
+            return output::show(
+                self.format,
+                &Trend { titles: &titles, rows: trend::sites(&runs, &view)?, limit },
+            );
+        }
         let run = self.reading.open(&self.sources, self.profile.path.as_ref());
         output::show(self.format, &sites::list(&run, &view, self.limit.rows(self.format, USUAL_ROWS))?)
     }

@@ -86,6 +86,11 @@ impl Reading {
             .into()
     }
 
+    /// Each of `paths` as a run of its own, and the title of each.
+    pub(super) fn open_series(self, paths: &[PathBuf]) -> (Vec<Handle>, Vec<String>) {
+        paths.chunks(1).map(|path| (self.open(path, None), path[0].display().to_string())).unzip()
+    }
+
     pub(super) fn vet(self, paths: &[PathBuf], run: &Catalog) -> Result<(), String> {
         warn(run);
         let names: Vec<_> = paths.iter().take(3).map(|path| path.display().to_string()).collect();

@@ -14,8 +14,8 @@ use crate::model::diff::counters;
 use crate::model::group::{Key, Order};
 use crate::model::tabulate;
 use crate::model::view::View;
-use crate::render::columns::Trend;
 use crate::render::stats::Table;
+use crate::render::trend::Trend;
 use crate::render::{self, Format};
 use crate::store::Source;
 
@@ -85,10 +85,11 @@ impl Args {
     }
 
     fn trend(&self, view: &View) -> anyhow::Result<Exit> {
-        let runs: Vec<_> = self.sources.chunks(1).map(|path| self.reading.open(path, None)).collect();
-        let (columns, warnings) = counters::trend(&runs, view, &self.by)?;
-        let titles: Vec<_> = self.sources.iter().map(|path| path.display().to_string()).collect();
-        output::show(self.format, &Trend { titles: &titles, columns, warnings, limit: self.rows() })
+        let (runs, titles) = self.reading.open_series(&self.sources);
+        output::show(
+            self.format,
+            &Trend { titles: &titles, rows: counters::trend(&runs, view, &self.by)?, limit: self.rows() },
+        )
     }
 
     fn rows(&self) -> usize {

@@ -1,5 +1,6 @@
 //! The decisions, sites and functions of some units, under the catalog that their ids refer to.
 
+use super::tally::Tally;
 use std::ops::{Deref, DerefMut};
 
 use indexmap::IndexMap;
@@ -25,6 +26,7 @@ pub(crate) struct Batch {
     /// By [`Site::history_key`].
     pub(crate) histories: FxHashMap<(UnitId, u64), History>,
     pub(crate) functions: Vec<Function>,
+    pub(crate) tallies: Vec<Tally>,
     pub(crate) strings: Strings,
 }
 

@@ -1,5 +1,6 @@
 //! The one filter that all views share.
 
+use super::tally::Tally;
 use super::touched::Touched;
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -91,11 +92,12 @@ impl Filter {
     /// Whether the filters on passes and kinds take a timer or histogram.
     pub(crate) fn takes_name(&self, pass: &str, kind: &str) -> bool {
         self.categories.is_empty()
-            && !self.picks_decisions()
             && self.takes_outcome(Outcome::Note)
             && is_among(&self.passes, [pass])
             && is_among(&self.kinds, [kind])
-            && !self.excluded.iter().any(|other| other.origins.is_empty() && other.takes_name(pass, kind))
+            && !self.excluded.iter().any(|other| {
+                other.origins.is_empty() && !other.picks_decisions() && other.takes_name(pass, kind)
+            })
     }
 
     /// Filters on kinds say nothing about a function.
@@ -188,6 +190,15 @@ impl Matcher<'_> {
                 .iter()
                 .any(|&place| self.takes_place(run, place) && self.touches(run, place))
             && !self.excluded.iter_mut().any(|other| other.filter.id.is_none() && other.takes(run, row))
+    }
+
+    /// By its unit and function alone.
+    pub(crate) fn takes_tally(&mut self, run: &Batch, tally: &Tally) -> bool {
+        let is_excluded = |other: &mut Self| other.filter.picks_decisions() && other.takes_tally(run, tally);
+        self.takes_names(run, tally.unit, [tally.function, Sym::NONE], None)
+            && self.takes_place(run, Place::default())
+            && self.touches(run, Place::default())
+            && !self.excluded.iter_mut().any(is_excluded)
     }
 
     /// By any reason that stands, and by what became of it. A line also finds the loop whose reason is there.

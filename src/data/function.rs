@@ -1,7 +1,9 @@
 //! One body in the machine code, with its measures and the calls that it still makes, or one piece of data.
 
+use super::measure::Measure;
 use super::measure::{BYTES, Basis, DATA_BYTES};
 use super::time::Spent;
+use std::collections::BTreeMap;
 use std::iter::successors;
 use std::sync::Arc;
 use strum::{EnumString, IntoStaticStr};
@@ -21,7 +23,7 @@ pub(crate) struct Function {
     pub(crate) unit: UnitId,
     pub(crate) symbol: Text,
     pub(crate) at: Place<Text>,
-    /// [`Basis::Code`] or [`Basis::Data`].
+    /// [`Basis::Code`], [`Basis::Data`] or [`Basis::Own`].
     pub(crate) basis: Basis,
     pub(crate) bytes: u64,
     /// Those that are known, by name.
@@ -132,6 +134,12 @@ impl Function {
 
     pub(crate) fn measure(&self, name: &str) -> Option<u64> {
         self.measures.iter().find(|(known, _)| *known == name).map(|&(_, value)| value)
+    }
+
+    /// All that it could have, and `None` for those that are unknown.
+    pub(crate) fn all_measures(&self) -> BTreeMap<&'static str, Option<u64>> {
+        let listed = Measure::all_of(self.basis).map(|measure| (measure.name, None));
+        listed.chain(self.measures.iter().map(|&(name, value)| (name, Some(value)))).collect()
     }
 
     pub(crate) fn set_measure(&mut self, name: &'static str, value: u64) {

@@ -1,5 +1,6 @@
 //! One reason of one pass, whether it was declared in Rust, listed in the vocabulary or read from a file.
 
+use crate::registry::Better;
 use std::hash::{Hash, Hasher};
 
 use serde::{Deserialize, Serialize};
@@ -39,6 +40,9 @@ pub(crate) struct Kind {
     pub(crate) cure: String,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) former_names: Vec<String>,
+    /// `None` unless it is a measure.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) better: Option<Better>,
 }
 
 impl Kind {
@@ -57,6 +61,7 @@ impl Kind {
             description: String::new(),
             cure: String::new(),
             former_names: Vec::new(),
+            better: None,
         }
     }
 
@@ -107,6 +112,7 @@ impl From<&Counter> for Kind {
             merge: counter.merge,
             description: counter.description.clone(),
             cure: counter.cure.clone(),
+            better: counter.better,
             former_names: counter.former_names.clone(),
             ..Self::new(&counter.pass, &counter.kind)
         }

@@ -80,6 +80,7 @@ pub(crate) enum Table {
     Sites,
     Functions,
     Data,
+    Tallies,
     /// Which names, files and ids a batch may hold.
     Index,
 }

@@ -1,6 +1,14 @@
 //! The one table of measures: the figures of a function, a variable, a loop or a program that `functions`, `diff`,
 //! gates, rules and SQL know by name.
 
+use parking_lot::RwLock;
+
+use super::kind::Kind;
+pub(crate) use crate::registry::Better;
+
+/// The measures that embedders have declared in the runs that this process has read. Each is kept for its life.
+static OWN: RwLock<Vec<&Measure>> = RwLock::new(Vec::new());
+
 pub(crate) const BYTES: &str = "bytes";
 pub(crate) const STACK: &str = "stack";
 pub(crate) const BOUNDS_CHECKS: &str = "bounds-checks";
@@ -67,12 +75,8 @@ pub(crate) enum Basis {
     Loop,
     /// Remarks on a GPU's kernel.
     Kernel,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Better {
-    Less,
-    More,
+    /// An embedder's own figure of a function.
+    Own,
 }
 
 impl Measure {
@@ -81,7 +85,21 @@ impl Measure {
     }
 
     pub(crate) fn get(name: &str) -> Option<&'static Self> {
-        MEASURES.iter().find(|measure| measure.name == name)
+        let is_it = |measure: &&Self| measure.name == name;
+        MEASURES.iter().find(is_it).or_else(|| OWN.read().iter().rev().copied().find(is_it))
+    }
+
+    /// An embedder's, which is named `PASS.KIND`. From now on [`Self::get`] knows it.
+    pub(crate) fn own(name: &str, better: Option<Better>) -> &'static Self {
+        Self::get(name).filter(|known| better.is_none() || known.better == better).unwrap_or_else(|| {
+            let measure = Box::leak(Self::new(name.to_owned().leak(), Basis::Own, better, 10).into());
+            OWN.write().push(measure);
+            measure
+        })
+    }
+
+    pub(crate) fn of_kind(kind: &Kind) -> Option<&'static Self> {
+        kind.better.map(|better| Self::own(&format!("{}.{}", kind.pass, kind.name), Some(better)))
     }
 
     pub(crate) fn all_of(basis: Basis) -> impl Iterator<Item = &'static Self> + Clone {

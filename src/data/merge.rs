@@ -1,5 +1,6 @@
 //! Moving counters, decisions, sites and functions from one run to another.
 
+use super::tally::{Tallied, Tally};
 use rustc_hash::FxHashMap;
 
 use super::batch::Batch;
@@ -91,6 +92,12 @@ impl Batch {
         };
         let positions: Vec<_> = wanted.iter().scan(0, before).collect();
         self.counters.retain(|(_, kind), _| is_wanted(kind));
+        self.tallies.retain_mut(|tally| match &mut tally.value {
+            Tallied::Count(kind, _) => {
+                wanted[std::mem::replace(kind, KindId::new(positions[kind.index()])).index()]
+            }
+            Tallied::Samples(it) => is_wanted(&super::kind::Kind::new(&it.pass, &it.kind)),
+        });
         let rows = std::mem::take(&mut self.rows).into_iter().filter(|(row, _)| wanted[row.kind.index()]);
         self.rows = rows
             .map(|(row, count)| (Row { kind: KindId::new(positions[row.kind.index()]), ..row }, count))
@@ -103,6 +110,7 @@ impl Batch {
         if self.strings.len() <= 1
             && self.rows.is_empty()
             && self.functions.is_empty()
+            && self.tallies.is_empty()
             && self.verdicts().next().is_none()
         {
             *self = Self { catalog: std::mem::take(&mut self.catalog), ..other };
@@ -146,6 +154,14 @@ impl Batch {
                 .collect();
             let unit = names.unit(from, self, unit);
             self.histories.insert((unit, key), history);
+        }
+        for tally in from.tallies.iter().filter(|tally| is_wanted(tally.unit)) {
+            let value = match &tally.value {
+                Tallied::Count(kind, count) => Tallied::Count(names.kind(from, self, *kind), *count),
+                samples => samples.clone(),
+            };
+            let unit = names.unit(from, self, tally.unit);
+            self.tallies.push(Tally { unit, function: copier.sym(tally.function), value });
         }
         for function in functions {
             let unit = names.unit(from, self, function.unit);

@@ -37,6 +37,8 @@ mod site;
 #[cfg(feature = "cli")]
 mod strings;
 #[cfg(feature = "cli")]
+pub(crate) mod tally;
+#[cfg(feature = "cli")]
 pub(crate) mod time;
 #[cfg(feature = "cli")]
 mod to_manifest;

@@ -35,7 +35,9 @@ impl Catalog {
         let (mut run, mut kinds) = (self.clone(), self.kinds());
         run.counters.retain(|_, _| kinds.next().is_some_and(|(id, _)| filter.takes_kind(self, id)));
         run.distributions.retain(|(origin, it)| {
-            filter.takes_origin(&self[*origin]) && filter.takes_name(&it.pass, &it.kind)
+            !filter.needs_rows()
+                && filter.takes_origin(&self[*origin])
+                && filter.takes_name(&it.pass, &it.kind)
         });
         run.to_manifest()
     }

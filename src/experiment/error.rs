@@ -68,6 +68,11 @@ pub(crate) enum Error {
         "no unit is the cause: the command also fails when each is compiled as in the old run. Look at the link and the libraries"
     )]
     BadWithOldUnits,
+    #[error(
+        "--from is for C and C++. For Rust, build again with cargo, as in: \
+         CARGO_TARGET_DIR=$(mktemp -d) RUSTFLAGS='...' optstat record -o new -- cargo +TOOLCHAIN build --release"
+    )]
+    NotC,
     #[error("no cure for this site has `{0}` in its name")]
     NoSuchCure(String),
 }

@@ -15,6 +15,8 @@ mod progress;
 #[cfg(unix)]
 pub(crate) mod replay;
 pub(crate) mod search;
+#[cfg(unix)]
+pub(crate) mod stored_build;
 pub(crate) mod trial;
 #[cfg(unix)]
 mod units;

@@ -23,17 +23,22 @@ pub(crate) fn list(
     limit: usize,
 ) -> Result<Listing<Function>, QueryError> {
     let (source, mut listing) = (run.source(&[Question::Functions])?, Listing::default());
-    if !source.has_functions() {
-        return Err(QueryError::Unanswerable(NO_CODE.to_owned()));
-    }
+    require_measures(&[source])?;
     let rank = |it: &data::Function| {
-        (Reverse(weight(it.share)), is_foreign(&it.at.file), Reverse(it.bytes), it.symbol.clone())
+        (
+            Reverse(weight(it.share)),
+            is_foreign(&it.at.file),
+            Reverse(it.measures.first().map(|it| it.1)),
+            it.symbol.clone(),
+        )
     };
     let mut merged = FxHashSet::default();
     source.each(&[Question::Functions], slice::from_ref(&view.filter), |batch| {
         let (filter, mut resolver) = (&view.filter, Resolver::new(batch));
         let is_taken = |it: &&data::Function| {
-            it.basis == basis && filter.takes_function(batch, it) && filter.takes_share(it.share)
+            (it.basis == Basis::Data) == (basis == Basis::Data)
+                && filter.takes_function(batch, it)
+                && filter.takes_share(it.share)
         };
         let mut taken: Vec<_> = batch.functions.iter().filter(is_taken).collect();
         let all = taken.len();
@@ -60,4 +65,8 @@ pub(crate) fn require_code(sources: &[&crate::store::Source]) -> Result<(), Quer
         .all(|source| source.has_functions())
         .then_some(())
         .ok_or_else(|| QueryError::Unanswerable(NO_CODE.to_owned()))
+}
+
+pub(crate) fn require_measures(sources: &[&crate::store::Source]) -> Result<(), QueryError> {
+    if sources.iter().all(|source| source.has_measures()) { Ok(()) } else { require_code(sources) }
 }

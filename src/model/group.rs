@@ -1,5 +1,6 @@
 //! Counts by any keys.
 
+use crate::data::{Catalog, Filter, Unit};
 use std::cmp::Reverse;
 
 use indexmap::IndexMap;
@@ -19,6 +20,7 @@ pub(crate) enum Key {
     Kind,
     Outcome,
     Category,
+    Program,
     Unit,
     File,
     Function,
@@ -46,6 +48,7 @@ pub(crate) struct Labels {
     pub(crate) kind: Option<String>,
     pub(crate) detail: Option<String>,
     pub(crate) category: Option<String>,
+    pub(crate) program: Option<String>,
     pub(crate) unit: Option<String>,
     pub(crate) file: Option<String>,
     pub(crate) function: Option<String>,
@@ -89,6 +92,13 @@ pub(crate) fn implied(asked: &[Key]) -> Vec<Key> {
         }
     }
     keys
+}
+
+/// Whether groups by `asked` would add an embedder's measure to other notes, as spills to visits.
+pub(crate) fn needs_kind(runs: &[&Catalog], filter: &Filter, asked: &[Key]) -> bool {
+    let has_measure =
+        |run: &&Catalog| run.kinds().any(|(id, kind)| kind.better.is_some() && filter.takes_kind(run, id));
+    !asked.is_empty() && runs.iter().any(has_measure)
 }
 
 pub(super) fn add<T: std::ops::Add<Output = T>>(a: Option<T>, b: Option<T>) -> Option<T> {
@@ -143,11 +153,22 @@ impl Groups {
 impl Key {
     /// Whether only a decision has a value for it, and a bare counter has none.
     pub(crate) fn is_of_decisions(self) -> bool {
-        matches!(self, Self::Unit | Self::File | Self::Function | Self::Callee)
+        matches!(self, Self::Program | Self::Unit | Self::File | Self::Function | Self::Callee)
     }
 }
 
 impl Labels {
+    /// These, or if the keys ask for it, one copy for each program that `unit` is in.
+    pub(super) fn in_programs(self, keys: &[Key], unit: &Unit) -> Vec<Self> {
+        match keys.contains(&Key::Program) {
+            true => unit
+                .program_names()
+                .map(|name| Self { program: Some(name.to_owned()), ..self.clone() })
+                .collect(),
+            false => vec![self],
+        }
+    }
+
     /// A kind comes with its finer reason.
     pub(crate) fn get(&self, key: Key) -> Option<String> {
         match key {
@@ -160,6 +181,7 @@ impl Labels {
             }
             Key::Outcome => self.outcome.map(|outcome| outcome.to_string()),
             Key::Category => self.category.clone(),
+            Key::Program => self.program.clone(),
             Key::Unit => self.unit.clone(),
             Key::File => self.file.clone(),
             Key::Function => self.function.clone(),

@@ -16,9 +16,9 @@ pub(crate) struct Named {
 }
 
 impl Basis {
-    /// Whether the functions or the data of the machine code have it.
+    /// Whether it is among the measures of functions or of data.
     pub(crate) fn is_code(self) -> bool {
-        matches!(self, Self::Code | Self::Data)
+        matches!(self, Self::Code | Self::Data | Self::Own)
     }
 
     fn adds_up(self) -> bool {
@@ -28,9 +28,11 @@ impl Basis {
 
 /// The name may start with `total-`.
 pub(crate) fn named(text: &str) -> Option<Named> {
-    let text = text.to_ascii_lowercase();
+    // An embedder's has a dot in its name, and its letter case.
+    let text = if text.contains('.') { text.to_owned() } else { text.to_ascii_lowercase() };
     let (text, is_total) = text.strip_prefix(TOTAL).map_or((&*text, false), |rest| (rest, true));
-    let &Measure { name, basis, .. } = Measure::get(text)?;
+    let &Measure { name, basis, .. } =
+        if text.contains('.') { Measure::own(text, None) } else { Measure::get(text)? };
     (!is_total || basis.adds_up()).then_some(Named { name, is_total, basis })
 }
 

@@ -47,6 +47,7 @@ pub(crate) mod sites;
 pub(crate) mod spelling;
 pub(crate) mod tabulate;
 pub(crate) mod target;
+pub(crate) mod trend;
 mod values;
 pub(crate) mod view;
 pub(crate) mod why;

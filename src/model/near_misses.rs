@@ -1,4 +1,4 @@
-//! The calls that were never inlined for their cost, the closest to their limit first.
+//! The sites that were rejected for their cost, the closest to their limit first.
 
 use std::slice;
 
@@ -9,8 +9,9 @@ use crate::compilers;
 use crate::data::{Args, Place, Roles};
 use crate::store::Question;
 
-/// The arguments that hold what a call costs and what it may cost: LLVM's, then ours.
-const COST_AND_LIMIT: [(&str, &str); 2] = [("Cost", "Threshold"), ("weight", "limit")];
+/// The arguments that may hold what an optimisation costs, and those that may hold what it may cost.
+const COSTS: [&str; 4] = ["Cost", "weight", "cost", "size"];
+const LIMITS: [&str; 4] = ["Threshold", "limit", "threshold", "budget"];
 /// The figure that a second compilation adds to a site.
 const WHOLE_COST: &str = "WholeCost";
 
@@ -67,14 +68,15 @@ impl Miss {
     }
 
     pub(crate) fn of(site: &SiteInfo) -> Option<Self> {
-        if site.is_accepted || site.kind().topic() != "inline" {
+        if site.is_accepted {
             return None;
         }
         let number = |key| site.figure(key)?.parse::<f64>().ok();
-        let (cost, limit) =
-            COST_AND_LIMIT.iter().find_map(|&(cost, limit)| number(cost).zip(number(limit)))?;
+        let (cost, limit) = COSTS.into_iter().find_map(number).zip(LIMITS.into_iter().find_map(number))?;
         let (origin, whole) = (&site.kind().origin, number(WHOLE_COST));
-        let is_whole = whole.is_some() || compilers::of(origin).whole_cost_flags(origin).is_none();
+        let is_whole = whole.is_some()
+            || site.kind().topic() != "inline"
+            || compilers::of(origin).whole_cost_flags(origin).is_none();
         (cost >= limit).then_some(Self { cost: whole.unwrap_or(cost), limit, is_lower_bound: !is_whole })
     }
 

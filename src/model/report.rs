@@ -48,7 +48,7 @@ pub(crate) fn gather(
             &[&questions(roles)[..], tabulate::count_question(view, &BY_KIND).as_slice()].concat(),
         )?],
     };
-    let (source, catalogs) = (sides[sides.len() - 1], Vec::from_iter(sides.iter().map(|side| &side.catalog)));
+    let source = sides[sides.len() - 1];
     let whole = View { everything: true, with_system: true, ..view.clone() };
     let mut contents = Contents {
         catalog: source.catalog.clone(),
@@ -57,7 +57,7 @@ pub(crate) fn gather(
         has_sites: source.has_sites(roles),
         functions: Vec::new(),
         counts: sides.iter().map(|side| tabulate::count(side, &whole, &BY_KIND)).collect::<Result<_, _>>()?,
-        distributions: distributions::side_by_side(&catalogs, &view.filter)?,
+        distributions: distributions::side_by_side(&sides, &view.filter, &[])?,
         diff: base.map(|_| diff::diff([sides[0], source], view, &[Key::Kind])).transpose()?,
         histories: Histories::default(),
         definitions: Definitions::default(),

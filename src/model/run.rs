@@ -93,7 +93,7 @@ impl Run {
     /// The timers and histograms.
     pub fn distributions(&self, filter: &Filter) -> Result<Vec<Distribution>, Error> {
         let view = filter.view()?;
-        let all = distributions::side_by_side(&[&view.open(&self.0, &[])?.catalog], &view.filter)?;
+        let all = distributions::side_by_side(&[view.open(&self.0, &[])?], &view.filter, &[])?;
         Ok(all.into_values().flatten().flatten().collect())
     }
 

@@ -49,10 +49,11 @@ pub(crate) fn stats(
     };
     let source = view.open(run, &questions(roles))?;
     let origin = (source.catalog.has_several_compilers() || names_origin).then_some(Key::Origin);
-    let keys = group::implied(&Vec::from_iter(origin.into_iter().chain(by.iter().copied())));
+    let kind = group::needs_kind(&[&source.catalog], &view.filter, by).then_some(Key::Kind);
+    let keys = group::implied(&Vec::from_iter(origin.into_iter().chain(by.iter().copied()).chain(kind)));
     Ok(Stats {
         groups: tabulate(source, view, &keys, &questions(view.narrowed(roles, &source.catalog)))?,
-        distributions: distributions::side_by_side(&[&source.catalog], &view.filter)?,
+        distributions: distributions::side_by_side(&[source], &view.filter, by)?,
         warnings: source.catalog.warnings.clone(),
     })
 }
@@ -95,8 +96,9 @@ fn tabulate(
 impl Tabulation<'_> {
     fn add_batch(&mut self, run: &Batch, with_sites: bool) -> Result<(), CountError> {
         let (mut selection, mut cells) = (self.view.on(run), Cells::default());
-        let wanted =
+        let mut wanted =
             [Key::Unit, Key::File, Key::Function, Key::Callee].map(|key| self.groups.keys.contains(&key));
+        wanted[0] |= self.groups.keys.contains(&Key::Program);
         let cell = |kind, unit, names: [Sym; 3]| {
             (
                 kind,
@@ -104,7 +106,9 @@ impl Tabulation<'_> {
                 [0, 1, 2].map(|n| if wanted[n + 1] { names[n] } else { Sym::NONE }),
             )
         };
-        for (row, &emissions) in &run.rows {
+        for (ref row, emissions) in
+            run.rows.iter().map(|(row, count)| (*row, *count)).chain(run.tallied_rows())
+        {
             self.placed[row.kind.index()] += u128::from(emissions);
             if selection.shows(row, emissions) {
                 let totals = cells
@@ -164,7 +168,12 @@ impl Tabulation<'_> {
                 self.groups.maxima += 1;
                 continue;
             }
-            self.groups.add(labels(run, &self.groups.keys, cell), totals)?;
+            let labels = labels(run, &self.groups.keys, cell);
+            for labels in
+                cell.1.map_or(vec![labels.clone()], |unit| labels.in_programs(&self.groups.keys, &run[unit]))
+            {
+                self.groups.add(labels, totals.clone())?;
+            }
         }
         Ok(())
     }
@@ -182,7 +191,8 @@ fn labels(run: &Batch, keys: &[Key], (id, unit, [file, function, callee]): Cell)
         kind: has(Key::Kind).then(|| kind.name.clone()),
         detail: kind.detail.clone().filter(|_| has(Key::Kind)),
         category: has(Key::Category).then(|| kind.category_name().to_owned()),
-        unit: unit.map(|unit| run[unit].name.clone()),
+        program: None,
+        unit: unit.filter(|_| has(Key::Unit)).map(|unit| run[unit].name.clone()),
         file: text(file),
         function: text(function),
         callee: text(callee),

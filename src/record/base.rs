@@ -122,11 +122,11 @@ impl Base {
         let mut said = FxHashSet::default();
         faults.iter().filter(|fault| said.insert(*fault)).for_each(|fault| notes.damage(fault));
         if kept.iter().any(|(origin, _)| origin.family == Family::REGISTRY) {
-            notes.warn("of the base's dumps only the decisions are taken, since plain counts and timers have no unit");
+            notes.warn("of the base's dumps, what was counted outside any unit is not taken");
         }
         let is_kept = |origin: &Origin, unit: &Unit| kept.contains(&(origin.clone(), unit.clone()));
         let mut commands = self.commands;
-        commands.retain(|old| is_kept(&old.facts.origin, &old.facts.unit));
+        commands.retain(|old| old.facts.members.is_some() || is_kept(&old.facts.origin, &old.facts.unit));
         intake.add_units(self.run, is_kept);
         Carried { commands, units: kept.len() }
     }

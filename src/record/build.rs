@@ -1,9 +1,10 @@
 //! Running the build. It outlives an interrupt, so that what was collected can be stored.
 
+use super::rebuild::Rebuild;
 use super::request::StandIn;
 use std::collections::BTreeSet;
 use std::os::unix::process::ExitStatusExt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus};
 use std::time::SystemTime;
 use std::{env, io};
@@ -32,6 +33,9 @@ pub(crate) struct Recording {
     pub(super) is_kept: bool,
     /// The build's command.
     pub(super) words: Vec<String>,
+    /// Of a rebuild: what failed, and the folder of its outputs.
+    pub(super) failures: Vec<String>,
+    pub(super) mirror: Option<PathBuf>,
     _removed_on_interrupt: Temporary,
 }
 
@@ -50,12 +54,32 @@ pub(crate) struct Steered {
 
 impl Recording {
     pub(crate) fn of(build: &mut Command, request: Request) -> Result<Self, Error> {
-        let mut recording = Self::around(build, request, true)?;
+        let mut recording = Self::around(build, request, true, None)?;
         let program = build.get_program().display().to_string();
         let (status, signal) = interrupt::run_command(|| build.spawn(), |_| {})
             .map_err(|cause| Error::Start { program, cause })?;
         (recording.status, recording.was_interrupted) = (status, signal.is_some());
         recording.jobs = recording.spool.close().map_err(Error::Setup)?;
+        Ok(recording)
+    }
+
+    /// Its programs are made in `folder`, where they must stay until it is stored.
+    pub(crate) fn of_rebuild(
+        rebuild: &Rebuild,
+        request: Request,
+        folder: &Path,
+        progress: &(dyn Fn(&str) + Sync),
+    ) -> Result<Self, Error> {
+        let mut template = Command::new("");
+        let mut recording = Self::around(&mut template, request, true, rebuild.root.as_deref())?;
+        let variables = Vec::from_iter(
+            template.get_envs().filter_map(|(name, value)| Some((name.to_owned(), value?.to_owned()))),
+        );
+        recording.failures = rebuild.run(folder, &variables, progress).map_err(Error::Setup)?;
+        recording.failures.sort();
+        recording.status = ExitStatus::from_raw(i32::from(!recording.failures.is_empty()) << 8);
+        (recording.jobs, recording.mirror) =
+            (recording.spool.close().map_err(Error::Setup)?, Some(folder.to_owned()));
         Ok(recording)
     }
 
@@ -65,7 +89,7 @@ impl Recording {
         request: Request,
         run: impl FnOnce(&mut Command) -> T,
     ) -> Result<(T, Steered), Error> {
-        let recording = Self::around(&mut build, request, false)?;
+        let recording = Self::around(&mut build, request, false, None)?;
         let (result, root) = (run(&mut build), path(&recording.spool.orders.root));
         let mut steered = Steered::default();
         for job in recording.spool.close().map_err(Error::Setup)? {
@@ -91,14 +115,19 @@ impl Recording {
     }
 
     /// Puts the shims in the way of `build`, which has yet to start.
-    fn around(build: &mut Command, request: Request, is_read: bool) -> Result<Self, Error> {
+    fn around(
+        build: &mut Command,
+        request: Request,
+        is_read: bool,
+        start: Option<&Path>,
+    ) -> Result<Self, Error> {
         if !shim::can_be_shim() {
             return Err(Error::NoShim);
         } else if Spool::current().is_some() {
             return Err(Error::Nested);
         }
         let orders = Orders {
-            root: word(root().map_err(Error::Setup)?),
+            root: word(start.map_or_else(root, |start| Ok(start.to_owned())).map_err(Error::Setup)?),
             passes: request.pass_names(),
             replay: request.replay.clone(),
             stand_ins: request.stand_ins.clone(),
@@ -118,6 +147,8 @@ impl Recording {
             spool,
             is_kept: false,
             words: build.get_args().map(word).collect(),
+            failures: Vec::new(),
+            mirror: None,
             _removed_on_interrupt: listed,
         };
         shim::install::install(&recording.spool, build.env(DUMP, &recording.dumps)).map_err(Error::Setup)?;

@@ -1,5 +1,6 @@
 //! How each unit of a run was compiled. A run may come from anyone, so a command is trusted only under its seal.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::UNIX_EPOCH;
 
@@ -41,6 +42,9 @@ pub(crate) struct Facts {
     /// The files that its arguments name and that it wrote, spelt as there.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(super) outputs: Vec<String>,
+    /// Only of a link that is kept to be run again: the recorded objects in each of its archives.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) members: Option<BTreeMap<String, Vec<String>>>,
 }
 
 impl UnitCommand {
@@ -66,7 +70,13 @@ impl UnitCommand {
             product: job.product.clone(),
             passes: passes.to_vec(),
             outputs: job.outputs.clone(),
+            members: None,
         };
+        Self { seal: facts.seal(), facts }
+    }
+
+    pub(super) fn of_link(job: &Job, root: &Path, members: BTreeMap<String, Vec<String>>) -> Self {
+        let facts = Facts { members: Some(members), ..Self::new(job, None, root, &[]).facts };
         Self { seal: facts.seal(), facts }
     }
 

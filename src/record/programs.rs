@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::ledger::Entry;
 use super::sighting::Link;
-use crate::compilers::calls::arguments::{file_name, path};
+use crate::compilers::calls::arguments::{file_name, in_root, path};
 use crate::data::function::{Fate, Text};
 use crate::data::origin::{Origin, Unit};
 use crate::data::{Batch, Function};
@@ -29,8 +29,8 @@ struct Linked {
 }
 
 impl Programs {
-    /// The paths of `links` and `entries` are relative to `root`.
-    pub(super) fn new(links: &[Link], entries: &[Entry], root: &Path) -> Self {
+    /// The paths of `links` and `entries` are relative to `root`. In `mirror`, files have the names that they had there.
+    pub(super) fn new(links: &[Link], entries: &[Entry], root: &Path, mirror: Option<&Path>) -> Self {
         let entries: Vec<_> =
             entries.iter().filter_map(|it| Some((it, it.unit.as_ref()?, it.made_file()))).collect();
         let (mut by_file, mut by_member, mut by_key) =
@@ -86,7 +86,14 @@ impl Programs {
         let mut names = FxHashMap::<_, usize>::default();
         used.iter().for_each(|(link, ..)| *names.entry(file_name(&link.output)).or_default() += 1);
         let read = |&(link, name, is_optimised_whole): &(&Link, &str, bool)| Linked {
-            name: if names[file_name(&link.output)] > 1 { &link.output } else { name }.into(),
+            name: match names[file_name(&link.output)] {
+                1 => name.into(),
+                _ => in_root(
+                    mirror.filter(|it| root.join(&link.output).starts_with(it)).unwrap_or(root),
+                    &root.join(path(&link.output)),
+                )
+                .into(),
+            },
             symbols: Program::read(&root.join(path(&link.output))).ok(),
             is_optimised_whole,
         };
@@ -162,7 +169,7 @@ fn mark(function: &mut Function, programs: &[&Linked], is_link_time: bool) {
 }
 
 /// The file names of an archive's members.
-fn members(archive: &Path) -> Vec<String> {
+pub(super) fn members(archive: &Path) -> Vec<String> {
     let Some(file) = crate::compilers::calls::objects::open(archive) else { return Vec::new() };
     let members =
         ArchiveFile::parse(&file).into_iter().flat_map(|archive| archive.members()).map_while(Result::ok);

@@ -5,11 +5,13 @@ use serde::{Deserialize, Serialize};
 use std::path::Path;
 
 use crate::compilers::calls::arguments::{has, resolved, value_of, without, word};
-use crate::compilers::calls::job::ListedLibrary;
+use crate::compilers::calls::job::{Invocation, ListedLibrary};
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) enum Sighting {
     Link(Link),
+    /// The same, with its call, which may hold secrets.
+    LinkCall(Link, Invocation),
     /// All the crates of one call of cargo.
     Libraries(Vec<ListedLibrary>),
 }
@@ -50,5 +52,28 @@ impl Link {
         }
         let output = word(resolved(&here, value_of(words, "-o").unwrap_or("a.out")));
         Some(Self { output, inputs: inputs.iter().map(|file| word(resolved(&here, file))).collect() })
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Sightings {
+    pub(super) links: Vec<Link>,
+    /// The links that can be run again.
+    pub(super) link_calls: Vec<(Link, Invocation)>,
+    /// If cargo listed them.
+    pub(super) crates: Option<Vec<ListedLibrary>>,
+}
+
+impl FromIterator<Sighting> for Sightings {
+    fn from_iter<I: IntoIterator<Item = Sighting>>(sightings: I) -> Self {
+        let mut all = Self::default();
+        for sighting in sightings {
+            match sighting {
+                Sighting::Link(link) => all.links.push(link),
+                Sighting::LinkCall(link, call) => all.link_calls.push((link, call)),
+                Sighting::Libraries(listed) => all.crates.get_or_insert_default().extend(listed),
+            }
+        }
+        all
     }
 }

@@ -17,7 +17,7 @@ use super::fingerprint::Fingerprints;
 use super::harvest::{Census, Harvest};
 use super::ledger::{self, Entry, LedgerBuilder};
 use super::lines::to_lines;
-use super::sighting::{Link, Sighting};
+use super::sighting::{Link, Sightings};
 use super::unseen::Search;
 use super::{private, root};
 use crate::compilers::calls::arguments::{file_name, in_root, path, word};
@@ -92,7 +92,7 @@ impl Recording {
         };
         let mut ledger = LedgerBuilder::new(&root, &self.jobs);
         jobs.iter().for_each(|(job, command)| ledger.add_job(job, command, &recording));
-        let (links, crates) = self.sightings();
+        let Sightings { links, crates, link_calls } = self.spool.sightings().into_iter().collect();
         ledger
             .links
             .extend(links.iter().map(|link| link.in_root(&root)).map(|link| (link.output.clone(), link)));
@@ -120,7 +120,12 @@ impl Recording {
 
         let (mut writer, damaged) = (Writer::create(target.path)?, Mutex::new(Vec::new()));
         writer.add(notes.into())?;
-        let programs = Programs::new(&Vec::from_iter(ledger.links.values().cloned()), &ledger.entries, &root);
+        let programs = Programs::new(
+            &Vec::from_iter(ledger.links.values().cloned()),
+            &ledger.entries,
+            &root,
+            self.mirror.as_deref(),
+        );
         let linked = Mutex::new(FxHashMap::<_, BTreeSet<_>>::default());
         writer.read_through(intake, progress, |mut run| {
             programs
@@ -155,6 +160,11 @@ impl Recording {
         });
         draft.sources.extend(commands.iter().filter_map(UnitCommand::source_file));
         draft.attach(Attachment::Sources, &Fingerprints::take(&root, &draft.sources).into_lines())?;
+        let linked = super::link_calls::commands(&link_calls, &ledger.entries, &root);
+        commands.retain(|old| {
+            old.facts.members.is_none() || linked.iter().all(|new| new.facts.product != old.facts.product)
+        });
+        commands.extend(linked);
         let (commands, mut saved) = (to_lines(&commands), None);
         if target.keeps_commands {
             draft.attach(Attachment::Commands, &commands)?;
@@ -181,18 +191,6 @@ impl Recording {
             draft.catalog.warnings.messages.extend(warnings);
         }
         Ok(Report { run: draft.finish()?, census })
-    }
-
-    /// The links, and the crates if cargo listed them.
-    fn sightings(&self) -> (Vec<Link>, Option<Vec<ListedLibrary>>) {
-        let (mut links, mut crates) = (Vec::new(), None::<Vec<_>>);
-        for sighting in self.spool.sightings() {
-            match sighting {
-                Sighting::Link(link) => links.push(link),
-                Sighting::Libraries(listed) => crates.get_or_insert_default().extend(listed),
-            }
-        }
-        (links, crates)
     }
 
     /// Reports the objects of the build that the run lacks, and returns their number.
@@ -242,6 +240,7 @@ impl Recording {
     fn why_nothing(&self, census: &Census, failed: &str, notes: &Warnings) -> String {
         let missed = notes.iter().find(|warning| warning.contains(": missed: "));
         match missed {
+            _ if !self.failures.is_empty() => self.failures[0].clone(),
             Some(first) if self.failure().is_some() && !failed.is_empty() => format!("{failed} did not compile, and {first}"),
             Some(first) => format!("every unit was missed, as {first}"),
             None if self.failure().is_some() && !failed.is_empty() => format!("{failed} did not compile"),
@@ -278,6 +277,8 @@ impl Recording {
     fn add_notes(&self, failed: &str, notes: &mut Warnings) -> Result<(), Error> {
         if self.was_interrupted {
             notes.damage("the build was interrupted");
+        } else if !self.failures.is_empty() {
+            self.failures.iter().for_each(|failure| notes.damage(failure));
         } else if !self.status.success() {
             let units = if failed.is_empty() { String::new() } else { format!(": {failed} did not compile") };
             notes.damage(format!("the build failed ({}){units}", self.status));

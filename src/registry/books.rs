@@ -1,5 +1,6 @@
 //! All that one ledger has counted: tallies, samples and refusals. Its lock is the ledger's.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::{fmt, mem, ptr};
 
@@ -13,10 +14,21 @@ use crate::Count;
 pub(super) type Pool = Arc<Mutex<Samples>>;
 
 #[derive(Default)]
-pub(super) struct Books {
+pub(crate) struct Books {
     tallies: Vec<(&'static Group, Tally)>,
     pools: Vec<(&'static Kind, Pool)>,
     refusals: Vec<(&'static Kind, u64)>,
+    /// What each function's measures got, by function, pass and kind. The tallies have it too.
+    figures: BTreeMap<(Arc<str>, &'static str, &'static str), u64>,
+    /// What was counted in a unit is in its books and not in these. Only a dump has counts kept apart so.
+    units: BTreeMap<Arc<str>, Books>,
+}
+
+/// What was counted in one unit. Without a name, only its figures are of use.
+pub(crate) struct UnitCounts {
+    pub(crate) name: Option<Arc<str>>,
+    pub(crate) snapshot: Snapshot,
+    pub(crate) figures: BTreeMap<(Arc<str>, &'static str, &'static str), u64>,
 }
 
 /// Whether reading leaves the counts where they are.
@@ -34,6 +46,27 @@ pub(crate) struct Clash {
 }
 
 impl Books {
+    pub(super) fn of(&mut self, unit: Option<&Arc<str>>) -> &mut Self {
+        match unit {
+            Some(unit) => self.units.entry(unit.clone()).or_default(),
+            None => self,
+        }
+    }
+
+    pub(super) fn measure(&mut self, function: Arc<str>, kind: &Kind, amount: u64) {
+        let figure = self.figures.entry((function, kind.pass, kind.name)).or_default();
+        *figure = figure.saturating_add(amount);
+    }
+
+    pub(crate) fn into_units(mut self) -> Result<Vec<UnitCounts>, Clash> {
+        let outside =
+            UnitCounts { name: None, snapshot: Snapshot::default(), figures: mem::take(&mut self.figures) };
+        let of_unit = |(name, mut books): (_, Self)| {
+            Ok(UnitCounts { name: Some(name), snapshot: books.snapshot()?, figures: books.figures })
+        };
+        self.units.into_iter().map(of_unit).chain([Ok(outside)]).collect()
+    }
+
     /// From here on, snapshots list the group.
     pub(super) fn tally(&mut self, group: &'static Group) -> &mut Tally {
         entry(&mut self.tallies, group, || Tally::new(group.kinds().len()))
@@ -57,6 +90,17 @@ impl Books {
 
     /// Adds the counts of `other`, whose threads may go on counting.
     pub(super) fn absorb(&mut self, other: &mut Self, transfer: Transfer) {
+        self.absorb_own(other, transfer);
+        for (unit, books) in &mut other.units {
+            self.of(Some(unit)).absorb_own(books, transfer);
+        }
+    }
+
+    fn absorb_own(&mut self, other: &mut Self, transfer: Transfer) {
+        for (key, amount) in transfer.read(&mut other.figures) {
+            let figure = self.figures.entry(key).or_default();
+            *figure = figure.saturating_add(amount);
+        }
         for (group, tally) in &mut other.tallies {
             let target = self.tally(group);
             for (index, (kind, count)) in group.kinds().iter().zip(tally.totals()).enumerate() {
@@ -76,7 +120,13 @@ impl Books {
     }
 
     /// Equal declarations of one name become one row.
-    pub(super) fn snapshot(&mut self) -> Result<Snapshot, Clash> {
+    pub(crate) fn snapshot(&mut self) -> Result<Snapshot, Clash> {
+        if !self.units.is_empty() {
+            let mut all = Self::default();
+            all.absorb_own(self, Transfer::Copy);
+            self.units.values_mut().for_each(|books| all.absorb_own(books, Transfer::Copy));
+            return all.snapshot();
+        }
         for group in Group::all().iter().filter(|group| group.always_listed) {
             self.tally(group);
         }

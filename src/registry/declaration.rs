@@ -1,6 +1,6 @@
 //! A variant as `reasons!` sees it, built at compile time.
 
-use super::kind::{Category, Form, Kind, Merge, Outcome};
+use super::kind::{Better, Category, Form, Kind, Merge, Outcome};
 
 /// What matters of one attribute of a variant.
 #[doc(hidden)]
@@ -11,7 +11,7 @@ pub enum Attribute {
     Other,
 }
 
-/// Each method from `accepted` to `histogram` is one of the tags that may follow a variant's name.
+/// Each method from `accepted` to `measure` is one of the tags that may follow a variant's name.
 #[doc(hidden)]
 #[derive(Clone, Copy, Debug)]
 pub struct Declaration {
@@ -50,6 +50,15 @@ impl Declaration {
 
     pub const fn histogram(self) -> Self {
         Self { form: Form::Histogram, ..self }
+    }
+
+    pub const fn measure(self) -> Self {
+        Self { form: Form::Measure(Better::Less), ..self }
+    }
+
+    pub const fn higher(self) -> Self {
+        assert!(matches!(self.form, Form::Measure(_)), "only a measure takes `higher`");
+        Self { form: Form::Measure(Better::More), ..self }
     }
 
     pub const fn in_category(self, category: (Category, Option<&'static str>)) -> Self {

@@ -114,7 +114,7 @@ impl Distribution {
     }
 
     /// The samples since `earlier`. Their extremes are known only to the width of a bucket.
-    pub(super) fn checked_sub(&self, earlier: &Self) -> Result<Self, CountError> {
+    pub(crate) fn checked_sub(&self, earlier: &Self) -> Result<Self, CountError> {
         let samples = self.samples.since(&earlier.samples).ok_or(CountError::Underflow)?;
         Ok(Self { samples, ..self.clone() })
     }
@@ -146,7 +146,7 @@ impl Samples {
     }
 
     /// It takes 2^64 calls to overflow anything here.
-    pub(super) fn add(&mut self, value: u64, self_time: u64) {
+    pub(crate) fn add(&mut self, value: u64, self_time: u64) {
         self.widen(value, value);
         *self.buckets.entry(bucket_of(value)).or_default() += 1;
         self.sum += u128::from(value);

@@ -34,6 +34,17 @@ pub(super) enum Form {
     Max,
     Timer,
     Histogram,
+    /// A sum that a dump also keeps by function.
+    Measure(Better),
+}
+
+/// The direction in which a measure improves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, IntoStaticStr)]
+#[cfg_attr(feature = "yaml", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "kebab-case"))]
+#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
+pub(crate) enum Better {
+    Less,
+    More,
 }
 
 impl Kind {
@@ -49,6 +60,11 @@ impl Kind {
         name.rsplit_once('.').is_some_and(|(pass, name)| {
             pass.eq_ignore_ascii_case(self.pass) && name.eq_ignore_ascii_case(self.name)
         })
+    }
+
+    /// `None` unless it is a measure.
+    pub(super) fn better(&self) -> Option<Better> {
+        if let Form::Measure(better) = self.form { Some(better) } else { None }
     }
 
     /// Whether it is a timer or a histogram, and so has no counter.

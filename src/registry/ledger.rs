@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use once_cell::sync::Lazy;
 use parking_lot::{Mutex, MutexGuard};
 
-use super::books::{Books, Clash, Transfer};
+use super::books::{Books, Transfer};
 use super::{Decision, Snapshot, switch};
 
 pub(super) static GLOBAL: Lazy<Arc<Ledger>> = Lazy::new(|| Ledger::open(None, None));
@@ -38,7 +38,7 @@ pub(crate) enum Cleared {
 }
 
 /// The global counts, with those of all scopes that are still alive.
-pub(crate) fn process_snapshot(cleared: Cleared) -> Result<Snapshot, Clash> {
+pub(crate) fn process_books(cleared: Cleared) -> Books {
     let mut all = Books::default();
     let live = LIVE.lock();
     live.values().for_each(|books| all.absorb(&mut books.lock(), Transfer::Copy));
@@ -46,7 +46,7 @@ pub(crate) fn process_snapshot(cleared: Cleared) -> Result<Snapshot, Clash> {
         all.absorb(&mut CLEARED.lock(), Transfer::Copy);
     }
     drop(live);
-    all.snapshot()
+    all
 }
 
 impl Ledger {

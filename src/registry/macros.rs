@@ -14,6 +14,7 @@
 /// | `rejected(TooCostly)`, `note(Cold)` | The same, or a note, in a shared [`Category`](crate::Category) |
 /// | `rejected("operand")`, `note("operand")` | The same in a category of your own |
 /// | `max` | A note that keeps the largest value given to [`add`](crate::Reason::add) |
+/// | `measure`, `measure(higher)` | A figure of the [context](crate::context)'s function, which [`add`](crate::Reason::add) adds to. Less is better, or more |
 /// | `histogram` | Each `add` is one sample of a [`Distribution`](crate::Distribution) |
 /// | `timer` | Each [`start`](crate::Reason::start) is one sample, in nanoseconds |
 ///
@@ -65,10 +66,10 @@ macro_rules! reasons {
         const _: () = {
             const __COUNT: ::core::primitive::usize = <$name as $crate::__private::strum::EnumCount>::COUNT;
             const __DECLARED: [$crate::__private::Declaration; __COUNT] = $crate::__private::Declaration::enabled(&[$(
-                $crate::__private::Declaration::new(
+                $crate::__reasons_part!(tagged $crate::__private::Declaration::new(
                     &[$($crate::__reasons_part!(attribute $($variant_attribute)*)),*],
                     &[$($($former),+)?],
-                )$(.$tag()$(.in_category($crate::__reasons_part!(category $category)))?)?,
+                ) $(, $tag $(, $category)?)?),
             )+]);
             $crate::__private::thread_local! {
                 static __CELLS: ::core::cell::Cell<
@@ -121,6 +122,11 @@ macro_rules! __reasons_part {
     (attribute doc = $text:expr) => { $crate::__private::Attribute::Doc($text) };
     (attribute cfg $condition:tt) => { $crate::__private::Attribute::Cfg(::core::cfg! $condition) };
     (attribute $($other:tt)*) => { $crate::__private::Attribute::Other };
+    (tagged $plain:expr $(, $tag:ident)?) => { $plain$(.$tag())? };
+    (tagged $plain:expr, $tag:ident, higher) => { $plain.$tag().higher() };
+    (tagged $plain:expr, $tag:ident, $category:tt) => {
+        $plain.$tag().in_category($crate::__reasons_part!(category $category))
+    };
     (category $shared:ident) => { ($crate::Category::$shared, ::core::option::Option::None) };
     (category $own:literal) => { ($crate::Category::Other, ::core::option::Option::Some($own)) };
     (always_listed) => { true };

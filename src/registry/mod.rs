@@ -19,6 +19,8 @@ mod reason;
 mod scope;
 mod settings;
 mod snapshot;
+#[cfg(feature = "tracing")]
+mod spans;
 mod switch;
 mod table;
 mod tally;
@@ -26,18 +28,22 @@ mod thread;
 mod timer;
 mod watch;
 
+pub(crate) use books::UnitCounts;
 pub use context::{Context, ContextGuard, context};
 pub use decision::{Decision, Frame, Location};
 pub use declaration::{Attribute, Declaration};
 pub use distribution::Distribution;
 pub(crate) use distribution::Samples;
 pub use group::Group;
+pub(crate) use kind::Better;
 pub use kind::{Category, Kind, Merge, Outcome};
-pub(crate) use ledger::{Cleared, process_snapshot};
+pub(crate) use ledger::{Cleared, process_books};
 pub use reason::{Reason, Sealed};
 pub use scope::{Scope, reset, snapshot};
 pub(crate) use settings::warn;
 pub use snapshot::{Counter, Snapshot, SnapshotError};
+#[cfg(feature = "tracing")]
+pub use spans::SpanContext;
 pub(crate) use switch::IS_COMPILED_IN;
 pub use timer::Timer;
 pub use watch::{Hook, on_decision};

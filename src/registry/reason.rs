@@ -4,7 +4,7 @@ use std::sync::atomic::AtomicU64;
 
 use super::switch::{self, IS_COMPILED_IN};
 use super::tally::Cell;
-use super::{Decision, Group, Kind, Timer, thread, watch};
+use super::{Decision, Group, Kind, Timer, thread, timer, watch};
 
 /// A kind of decision that can be counted. [`reasons!`](crate::reasons) implements it.
 ///
@@ -99,10 +99,12 @@ pub trait Reason: Sealed {
 #[inline(never)]
 fn record_slowly(reason: impl Reason, describe: impl FnOnce(&mut Decision)) {
     reason.count();
-    if let Some(mut decision) = watch::begin(reason.kind()) {
-        describe(&mut decision);
-        watch::publish(decision);
-    }
+    timer::untimed(|| {
+        if let Some(mut decision) = watch::begin(reason.kind()) {
+            describe(&mut decision);
+            watch::publish(decision);
+        }
+    });
 }
 
 /// The part of [`Reason`] that only `reasons!` writes.

@@ -1,8 +1,8 @@
-//! Counts at one moment, as plain data. Roles are sorted by pass and kind, each key once.
+//! Counts at one moment, as plain data. Rows are sorted by pass and kind, each key once.
 
 use std::fmt;
 
-use super::{Category, Distribution, Kind, Merge, Outcome, Reason};
+use super::{Better, Category, Distribution, Kind, Merge, Outcome, Reason};
 use crate::{Count, CountError};
 
 /// The counts of a registry or a scope at one moment. It displays as a table.
@@ -36,6 +36,8 @@ pub struct Counter {
     pub former_names: Vec<String>,
     /// What would change a decision of this kind, in one paragraph. It may be empty.
     pub cure: String,
+    /// `None` unless it is a measure.
+    pub(crate) better: Option<Better>,
 }
 
 /// Two snapshots could not be added or subtracted.
@@ -168,6 +170,7 @@ impl Counter {
             own_category: kind.own_category.map(str::to_owned),
             former_names: kind.former_names.iter().map(|&name| name.to_owned()).collect(),
             cure: kind.cure(),
+            better: kind.better(),
         }
     }
 
@@ -184,6 +187,7 @@ impl Counter {
             own_category: None,
             former_names: Vec::new(),
             cure: String::new(),
+            better: None,
         }
     }
 }

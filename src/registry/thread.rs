@@ -3,6 +3,7 @@
 //! A thread has no cells at an enum's first use, and none while it exits. Both end in [`add_slowly`],
 //! as does a carry.
 
+use super::watch;
 use std::cell::RefCell;
 use std::marker::PhantomData;
 use std::mem::ManuallyDrop;
@@ -35,8 +36,15 @@ impl Place {
         self.ledger.as_ref().unwrap_or_else(|| &GLOBAL)
     }
 
+    /// The unit whose counts are kept apart. Only a dump can show that.
+    fn account(&self) -> Option<&Arc<str>> {
+        self.unit.as_ref().filter(|_| watch::is_dumping())
+    }
+
+    /// Whether both count into the same books.
     fn is_in_the_scope_of(&self, other: &Self) -> bool {
         self.ledger.as_ref().map(Arc::as_ptr) == other.ledger.as_ref().map(Arc::as_ptr)
+            && self.account() == other.account()
     }
 }
 
@@ -57,18 +65,26 @@ pub(super) fn current() -> Arc<Ledger> {
 #[inline(never)]
 pub(super) fn add_slowly(group: &'static Group, index: usize, amount: u64) {
     let kind = &group.kinds()[index];
+    // Asked first, so that a process that only counts has a dump too.
+    let (is_dumping, place) = (watch::is_dumping(), with_place(Place::clone));
     match kind.form {
-        Form::Sum => add_to_total(group, index, amount),
-        Form::Max => current().books().tally(group).raise(index, amount.into()),
+        Form::Sum => add_to_total(&place, group, index, amount),
+        Form::Measure(_) => {
+            add_to_total(&place, group, index, amount);
+            if let Some(function) = place.function.clone().filter(|_| is_dumping) {
+                place.ledger().books().of(place.account()).measure(function, kind, amount);
+            }
+        }
+        Form::Max => place.ledger().books().tally(group).raise(index, amount.into()),
         Form::Histogram => sample(group, kind, amount, 0),
         Form::Timer => sample(group, kind, amount, amount),
     }
 }
 
-fn add_to_total(group: &'static Group, index: usize, amount: u64) {
-    let ledger = current();
+fn add_to_total(place: &Place, group: &'static Group, index: usize, amount: u64) {
+    let (ledger, unit) = (place.ledger(), place.account());
     let mut books = ledger.books();
-    let tally = books.tally(group);
+    let tally = books.of(unit).tally(group);
     tally.add(index, amount.into());
     // An exiting thread has no leases any more, and comes here every time.
     let _ = LEASES.try_with(|leases| {
@@ -79,7 +95,7 @@ fn add_to_total(group: &'static Group, index: usize, amount: u64) {
                 let shard = group.take_shard();
                 tally.attach(shard);
                 (group.point_at)(shard);
-                leases.push(Lease { group, shard, ledger: ledger.clone() });
+                leases.push(Lease { group, shard, ledger: ledger.clone(), unit: unit.cloned() });
             }
         }
     });
@@ -94,7 +110,9 @@ pub(super) fn sample(group: &'static Group, kind: &'static Kind, value: u64, sel
             .map(|(_, pool)| pool.lock().add(value, self_time))
     });
     if added != Ok(Some(())) {
-        let pool = current().books().lease_pool(group, kind);
+        let (_, place) = (watch::is_dumping(), with_place(Place::clone));
+        let unit = place.account();
+        let pool = place.ledger().books().of(unit).lease_pool(group, kind);
         pool.lock().add(value, self_time);
         let _ = POOLS.try_with(|pools| pools.borrow_mut().push((kind, pool)));
     }
@@ -105,12 +123,13 @@ struct Lease {
     group: &'static Group,
     shard: Shard,
     ledger: Arc<Ledger>,
+    unit: Option<Arc<str>>,
 }
 
 impl Drop for Lease {
     fn drop(&mut self) {
         (self.group.point_at)(&[]);
-        self.ledger.books().tally(self.group).detach(self.shard);
+        self.ledger.books().of(self.unit.as_ref()).tally(self.group).detach(self.shard);
         self.group.recycle(self.shard);
     }
 }

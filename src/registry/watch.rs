@@ -84,6 +84,11 @@ impl fmt::Debug for Hook {
     }
 }
 
+/// The first call reads the environment, and opens the dump if that asks for one.
+pub(super) fn is_dumping() -> bool {
+    ENVIRONMENT.listener.is_some()
+}
+
 /// A decision in this thread's context, if anyone wants it.
 pub(super) fn begin(kind: &'static Kind) -> Option<Decision> {
     let is_watched = ENVIRONMENT.listener.is_some() || ENVIRONMENT.remarks.include(kind);

@@ -1,5 +1,6 @@
 //! The decisions that a bisection blames, and how far it has confirmed that.
 
+use crate::data::Family;
 use std::io::{self, Write};
 
 use serde::Serialize;
@@ -9,7 +10,7 @@ use super::phrases::{self, counted};
 use super::{Output, json, why};
 use crate::experiment::bisection::{Bisection, GuiltyUnit, Unsited};
 use crate::experiment::search::{Answer, Progress};
-use crate::model::Site;
+use crate::model::{Decision, Site};
 use crate::names::symbol;
 
 /// So many of the changed functions of a unit are named in a table.
@@ -64,10 +65,21 @@ fn story(site @ Site { info, .. }: &Site) -> impl Iterator<Item = String> {
     let facts = [
         site.verdict()
             .map_or_else(|| format!("{} ({})", info.outcome(), phrases::verdict(info)), why::attempt),
+        site.verdict().map(arguments).unwrap_or_default(),
         format!("decided by: {}, in unit {}", info.kind().origin, info.unit.name),
         format!("id: {}", info.id),
     ];
-    facts.into_iter().chain(site.advice().into_iter().map(|cure| format!("to change it: {cure}")))
+    facts
+        .into_iter()
+        .filter(|fact| !fact.is_empty())
+        .chain(site.advice().into_iter().map(|cure| format!("to change it: {cure}")))
+}
+
+/// Those of an embedder's decision, whose message need not hold them.
+fn arguments(decision: &Decision) -> String {
+    let args = decision.args.iter().filter(|_| decision.reason.origin.family == Family::REGISTRY);
+    let listed = Vec::from_iter(args.map(|arg| format!("{}={}", arg.key, arg.value))).join(", ");
+    if listed.is_empty() { listed } else { format!("arguments: {listed}") }
 }
 
 fn summary(found: &Bisection) -> Vec<String> {

@@ -1,13 +1,8 @@
-//! Counters side by side: the table of a diff, and the trend over several runs.
+//! Counters side by side, as a diff and a trend show them.
 
-use std::io::{self, Write};
-
-use serde::Serialize;
-
-use super::Output;
-use super::labels::{Labelled, field_names, fields, label_cells, raw_cells};
-use super::page::{Cell, Page, Sheet};
-use super::phrases::{self, grouped};
+use super::labels::{field_names, label_cells, raw_cells};
+use super::page::{Cell, Sheet};
+use super::phrases::grouped;
 use crate::Count;
 use crate::model::diff::counters::{Columns, Delta};
 
@@ -47,47 +42,4 @@ pub(super) fn change(counts: &[Option<Count>]) -> [String; 2] {
         _ => format!("{sign}{:.1}%", delta.percent),
     };
     [if delta.size == 0 { "0".to_owned() } else { format!("{sign}{}", grouped(delta.size)) }, percent]
-}
-
-pub(crate) struct Trend<'t> {
-    pub(crate) titles: &'t [String],
-    pub(crate) columns: Columns,
-    pub(crate) warnings: Vec<String>,
-    pub(crate) limit: usize,
-}
-
-impl Output for Trend<'_> {
-    fn page(&self) -> Page {
-        let &Self { titles, ref columns, limit, .. } = self;
-        let mut page = Page::or_else(sheet(titles, columns, limit), "nothing was counted that matches");
-        let hidden = "not shown: analyses, framing remarks and system headers; --all shows them";
-        let cut = phrases::cut(columns.rows.len(), limit, "row");
-        page.text(cut.into_iter().chain(columns.hides_some.then(|| hidden.to_owned())));
-        page
-    }
-
-    fn json(&self, out: &mut dyn Write) -> io::Result<()> {
-        #[derive(Serialize)]
-        struct Counts {
-            counts: Vec<Option<u128>>,
-        }
-        #[derive(Serialize)]
-        struct Whole<'a> {
-            sources: &'a [String],
-            counters: Vec<Labelled<Counts>>,
-            warnings: &'a [String],
-        }
-        let counters = self.columns.rows.iter().take(self.limit).map(|(labels, counts)| Labelled {
-            labels: fields(&self.columns.keys, labels),
-            figures: Counts { counts: counts.iter().map(|count| count.map(Count::to_u128)).collect() },
-        });
-        super::json::write(
-            &Whole { sources: self.titles, counters: counters.collect(), warnings: &self.warnings },
-            out,
-        )
-    }
-
-    fn data(&self) -> io::Result<Sheet> {
-        Ok(raw_sheet(self.titles, &self.columns, self.limit))
-    }
 }

@@ -1,13 +1,15 @@
 //! Timers and histograms.
 
+use super::labels::{Labelled, label_cells};
+use crate::model::group::{Key, Labels};
 use std::time::Duration;
 
 use serde::Serialize;
 
-use super::page::{Cell, Sheet};
+use super::page::{Cell, Page, Sheet};
 use super::{columns, phrases};
 use crate::Distribution;
-use crate::model::distributions::Distributions;
+use crate::model::distributions::{self, Distributions};
 
 const QUANTILES: [f64; 3] = [0.5, 0.9, 0.99];
 
@@ -27,10 +29,29 @@ pub(super) struct RawDistribution<'d> {
     p99: Option<u64>,
 }
 
-/// Those of one run that have samples.
-pub(super) fn sheet(all: &Distributions) -> Sheet {
-    let mut sheet = Sheet::new("pass kind samples sum self min median p90 p99 max description".split(' '));
-    for samples in all.values().flatten().flatten().filter(|samples| samples.count() > 0) {
+/// The keys that the labels of these have.
+pub(super) fn keys(all: &Distributions) -> Vec<Key> {
+    let places = [Key::Program, Key::Unit, Key::Function]
+        .into_iter()
+        .filter(|&key| all.keys().any(|it| it.get(key).is_some()));
+    places.chain([Key::Pass, Key::Kind]).collect()
+}
+
+fn titled(keys: &[Key], titles: &str) -> Sheet {
+    Sheet::new(keys.iter().map(Key::to_string).chain(titles.split(", ").map(str::to_owned)))
+}
+
+/// Those of one run that have samples. If they are more than `rows`, the ones with the largest sums.
+pub(super) fn sheet(all: &Distributions, rows: usize) -> Sheet {
+    let keys = keys(all);
+    let mut sheet = titled(&keys, "samples, sum, self, min, median, p90, p99, max, description");
+    let mut all = Vec::from_iter(
+        all.iter().filter_map(|(labels, runs)| Some((labels, runs[0].as_ref().filter(|it| it.count() > 0)?))),
+    );
+    if all.len() > rows {
+        all.sort_by_key(|(_, samples)| std::cmp::Reverse(samples.sum()));
+    }
+    for (labels, samples) in all.into_iter().take(rows) {
         let spread = [samples.min()]
             .into_iter()
             .chain(QUANTILES.map(|share| samples.quantile(share)))
@@ -40,30 +61,19 @@ pub(super) fn sheet(all: &Distributions) -> Sheet {
             .into_iter()
             .chain(spread.map(|it| it.map(u128::from)))
             .map(|it| Cell::number(it.map(|it| value(samples, it))));
-        let start = [
-            Cell::plain(&samples.pass),
-            Cell::plain(&samples.kind),
-            Cell::number(Some(phrases::grouped(samples.count()))),
-        ];
-        sheet.push(start.into_iter().chain(figures).chain([Cell::plain(&samples.description)]));
+        let start = label_cells(&keys, labels)
+            .into_iter()
+            .chain([Cell::number(Some(phrases::grouped(samples.count())))]);
+        sheet.push(start.chain(figures).chain([Cell::plain(&samples.description)]));
     }
     sheet.without_empty_columns()
 }
 
-/// Those that differ between two runs.
-pub(super) fn changes(all: &Distributions) -> Sheet {
-    let mut sheet = Sheet::new([
-        "pass",
-        "kind",
-        "old sum",
-        "new sum",
-        "%",
-        "old median",
-        "new median",
-        "old max",
-        "new max",
-    ]);
-    for ((pass, kind), both) in all.iter().filter(|(_, both)| both[0] != both[1]) {
+/// Those that differ most between two runs.
+pub(super) fn add_changes(page: &mut Page, all: &Distributions, rows: usize) {
+    let (keys, changed) = (keys(all), distributions::changed(all));
+    let mut sheet = titled(&keys, "old sum, new sum, %, old median, new median, old max, new max");
+    for &(labels, both) in changed.iter().take(rows) {
         let pair = |figure: fn(&Distribution) -> Option<u128>| {
             both.iter().map(move |side| {
                 Cell::number(Some(
@@ -76,12 +86,13 @@ pub(super) fn changes(all: &Distributions) -> Sheet {
         );
         let sums = pair(|it| Some(it.sum().to_u128())).chain([Cell::number(Some(percent))]);
         let spread = pair(|it| it.quantile(0.5).map(u128::from)).chain(pair(|it| it.max().map(u128::from)));
-        sheet.push([pass, kind].map(Cell::plain).into_iter().chain(sums).chain(spread));
+        sheet.push(label_cells(&keys, labels).into_iter().chain(sums).chain(spread));
     }
-    sheet
+    page.sheet(sheet);
+    page.text(phrases::cut(changed.len(), rows, "changed distribution"));
 }
 
-fn value(samples: &Distribution, value: u128) -> String {
+pub(super) fn value(samples: &Distribution, value: u128) -> String {
     match u64::try_from(value) {
         Ok(nanoseconds) if samples.is_timer => format!("{:.1?}", Duration::from_nanos(nanoseconds)),
         _ => phrases::grouped(value),
@@ -105,4 +116,9 @@ impl<'d> RawDistribution<'d> {
             p99,
         }
     }
+}
+
+/// `figures`, with the program, the unit and the function that they are of, as far as `by` asks for those.
+pub(super) fn placed<T>(by: &[Key], labels: &Labels, figures: T) -> Labelled<T> {
+    Labelled { labels: super::labels::fields(&distributions::keys(by), labels), figures }
 }

@@ -18,14 +18,18 @@ impl Output for Listing<Function> {
         let counts = [BOUNDS_CHECKS, "spills", INDIRECT_JUMPS, INDIRECT_CALLS];
         let first = ["time", "bytes", "instructions", "stack", "calls", "inlined"];
         let subject = if is_data(self) { "data" } else { "function" };
-        let titles = [subject].into_iter().chain(first).chain(counts).chain(["place"]);
-        let mut sheet = Sheet::new(titles.map(|title| title.replace('-', " ")));
+        let titles =
+            [subject].into_iter().chain(first).chain(counts).chain(own_measures(self)).chain(["place"]);
+        let mut sheet = Sheet::new(
+            titles.map(|title| if title.contains('.') { title.to_owned() } else { title.replace('-', " ") }),
+        );
+        let own = own_measures(self);
         let unless_zero = |count: u64| Cell::number((count > 0).then(|| phrases::grouped(count)));
         for Function { code, unit } in &self.entries {
             let start = [
                 Cell::code(symbol::short(&code.symbol)),
                 Cell::number(code.share.filter(|_| code.is_code()).map(phrases::share)),
-                Cell::number(Some(phrases::grouped(code.bytes))),
+                Cell::number((code.basis != Basis::Own).then(|| phrases::grouped(code.bytes))),
                 Cell::number(code.measure(INSTRUCTIONS).map(phrases::grouped)),
                 Cell::number(code.measure(STACK).map(phrases::grouped)),
                 unless_zero(code.body.calls.len() as u64),
@@ -36,6 +40,7 @@ impl Output for Listing<Function> {
                 start
                     .into_iter()
                     .chain(counts.map(|name| unless_zero(code.measure(name).unwrap_or(0))))
+                    .chain(own.iter().map(|name| Cell::number(code.measure(name).map(phrases::grouped))))
                     .chain([place]),
             );
         }
@@ -59,9 +64,15 @@ impl Output for Listing<Function> {
             calls: usize,
             inlined: usize,
         }
+        let own = own_measures(self);
         let rows = self.entries.iter().map(|function @ Function { code, .. }| Flat {
             function,
-            measures: function.measures(),
+            measures: Measure::all_of(Basis::Code)
+                .map(|it| it.name)
+                .chain(own.clone())
+                .map(|name| (name, None))
+                .chain(code.all_measures())
+                .collect(),
             calls: code.body.calls.len(),
             inlined: code.body.inlined.len(),
         });
@@ -75,10 +86,16 @@ impl Output for Listing<Function> {
             .into_iter()
             .chain(measures)
             .chain(["calls", "inlined", "share"]);
-        csv::fields(names.chain(later).chain(["programs", "fate"]), rows)
+        csv::fields(names.chain(later).chain(["programs", "fate"]).chain(own.clone()), rows)
     }
 }
 
 fn is_data(listing: &Listing<Function>) -> bool {
     listing.entries.first().is_some_and(|first| first.code.basis == Basis::Data)
+}
+
+/// The names of an embedder's measures.
+fn own_measures(listing: &Listing<Function>) -> std::collections::BTreeSet<&'static str> {
+    let own = listing.entries.iter().filter(|it| it.code.basis == Basis::Own);
+    own.flat_map(|it| it.code.measures.iter().map(|measure| measure.0)).collect()
 }

@@ -16,7 +16,7 @@ pub(super) fn label_cells(keys: &[Key], labels: &Labels) -> Vec<Cell> {
         }
         (_, None) => Cell::plain("(none)"),
         (Key::Function | Key::Callee, Some(name)) => Cell::code(symbol::short(&name)),
-        (Key::Unit | Key::File, Some(path)) => Cell::code(path),
+        (Key::Program | Key::Unit | Key::File, Some(path)) => Cell::code(path),
         (Key::Outcome, Some(text)) => Cell::of_outcome(labels.outcome, text),
         (_, Some(text)) => Cell::plain(text),
     };

@@ -30,6 +30,7 @@ mod sarif;
 pub(crate) mod sites;
 pub(crate) mod stats;
 mod terminal;
+pub(crate) mod trend;
 pub(crate) mod why;
 
 pub(crate) use format::{Format, Output};

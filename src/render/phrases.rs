@@ -76,19 +76,29 @@ pub(super) fn place(at: &Place<Text>) -> String {
     position(&at.file, at.line, at.column)
 }
 
+/// Its unit stands in for a place that is unknown.
+pub(super) fn place_of(site: &SiteInfo) -> String {
+    if site.at.file.is_empty() { site.unit.name.clone() } else { place(&site.at) }
+}
+
 /// `callee into caller`, or the function that holds the loop or region.
 pub(super) fn subject(site: &SiteInfo) -> String {
-    match (symbol::short(&site.callee).as_str(), symbol::short(&site.function).as_str(), &*site.region) {
-        ("", "", _) => "(unknown function)".to_owned(),
-        (name, "", _) | ("", name, "") => name.to_owned(),
-        ("", function, region) => format!("{function} ({region})"),
-        (callee, function, _) => format!("{callee} into {function}"),
-    }
+    // A number is needed where no line tells sites apart.
+    let number =
+        if site.number != 0 && site.at.line == 0 { format!(" #{}", site.number) } else { String::new() };
+    let names =
+        match (symbol::short(&site.callee).as_str(), symbol::short(&site.function).as_str(), &*site.region) {
+            ("", "", _) => "(unknown function)".to_owned(),
+            (name, "", _) | ("", name, "") => name.to_owned(),
+            ("", function, region) => format!("{function} ({region})"),
+            (callee, function, _) => format!("{callee} into {function}"),
+        };
+    names + &number
 }
 
 /// The place, the topic and the subject.
 pub(super) fn title(site: &SiteInfo) -> String {
-    let parts = [place(&site.at), site.kind().topic().to_owned(), subject(site)];
+    let parts = [place_of(site), site.kind().topic().to_owned(), subject(site)];
     parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(": ")
 }
 

@@ -39,7 +39,7 @@ pub(super) fn sheet(sites: &[SiteInfo]) -> Sheet {
     let mut sheet = Sheet::new(["place", "pass", "site", "time", "hotness", "verdict", "id"]);
     for site in sites {
         sheet.push([
-            Cell::code(phrases::place(&site.at)),
+            Cell::code(phrases::place_of(site)),
             Cell::plain(site.kind().topic()),
             Cell::code(phrases::subject(site)),
             Cell::number(site.share.map(phrases::share)),

@@ -54,7 +54,7 @@ impl Output for Table {
                 Cell::plain(&totals.description),
             ]));
         }
-        let (sheet, sampled) = (sheet.without_empty_columns(), distributions::sheet(sampled));
+        let (sheet, sampled) = (sheet.without_empty_columns(), distributions::sheet(sampled, limit));
         let mut page = Page::default();
         page.text(
             (sheet.rows.is_empty() && sampled.rows.is_empty())
@@ -69,6 +69,7 @@ impl Output for Table {
         ];
         page.text(notes.into_iter().flatten().chain(left_out(groups)));
         page.sheet(sampled);
+        page.text(phrases::cut(self.stats.distributions.len(), limit, "distribution"));
         page
     }
 
@@ -76,14 +77,19 @@ impl Output for Table {
         #[derive(Serialize)]
         struct Whole<'g> {
             counters: Vec<Labelled<Figures<'g>>>,
-            distributions: Vec<RawDistribution<'g>>,
+            distributions: Vec<Labelled<RawDistribution<'g>>>,
             warnings: Vec<String>,
             complete: bool,
         }
         let Stats { groups, distributions, warnings } = &self.stats;
         let whole = Whole {
             counters: self.counters().collect(),
-            distributions: distributions.values().flatten().flatten().map(RawDistribution::new).collect(),
+            distributions: distributions
+                .iter()
+                .filter_map(|(labels, runs)| {
+                    Some(distributions::placed(&groups.keys, labels, RawDistribution::new(runs[0].as_ref()?)))
+                })
+                .collect(),
             warnings: warnings.iter().cloned().chain(left_out(groups)).collect(),
             complete: !warnings.incomplete,
         };

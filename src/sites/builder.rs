@@ -44,6 +44,7 @@ impl SiteBuilder {
         } else if is_link.contains(&true) {
             self.arrived.absorb(run.extract(|unit| is_link[unit.index()]))?;
             run.rows.retain(|row, _| !is_link[row.unit.index()]);
+            run.tallies.retain(|tally| !is_link[tally.unit.index()]);
             run.functions.retain(|function| !is_link[function.unit.index()]);
         }
         self.pending.absorb(run)
@@ -51,7 +52,7 @@ impl SiteBuilder {
 
     /// The decisions and functions of compiled units that wait to be folded.
     pub(crate) fn pending(&self) -> usize {
-        self.pending.rows.len() + self.pending.functions.len()
+        self.pending.rows.len() + self.pending.functions.len() + self.pending.tallies.len()
     }
 
     /// The compiled units that were added since the last call, with their sites.

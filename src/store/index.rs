@@ -36,6 +36,7 @@ fn words(run: &Batch) -> FxHashSet<String> {
             placed.into_iter().filter(|sym| is_new(&mut files[sym.index()])).map(|sym| &run.strings[sym]),
         );
     }
+    symbols.extend(run.tallies.iter().map(|tally| &run.strings[tally.function]));
     for function in &run.functions {
         symbols.extend(
             function.body.calls.iter().filter_map(|call| call.callee.as_deref()).chain([&*function.symbol]),

@@ -58,7 +58,7 @@ impl Intake {
         Self { inputs, ..Self::default() }
     }
 
-    /// Adds some units of a stored run, as if they were compiled again. Their counters are those of their decisions.
+    /// Adds some units of a stored run, as if they were compiled again. Their counters are those of their tables.
     pub(crate) fn add_units(&mut self, stored: Stored, is_wanted: impl Fn(&Origin, &Unit) -> bool) {
         let run = &stored.catalog;
         let wanted = run.units.iter().map(|(origin, unit)| is_wanted(&run[*origin], unit)).collect();
@@ -203,14 +203,8 @@ fn read_stored(
             Ok(run) => part = run.extract(is_wanted),
             Err(error) => part.warnings.damage(error),
         }
-        for (kind, count) in part
-            .rows
-            .iter()
-            .map(|(row, &count)| (row.kind, count))
-            .filter(|_| units.is_some())
-            .collect::<Vec<_>>()
-        {
-            part.count(kind, count.into()).map_err(FileError::of(&stored.path))?;
+        if units.is_some() {
+            part.count_tables().map_err(FileError::of(&stored.path))?;
         }
         take(part, true)?;
     }

@@ -44,6 +44,8 @@ mod staging;
 #[cfg(feature = "cli")]
 mod stored;
 #[cfg(feature = "cli")]
+mod tallies;
+#[cfg(feature = "cli")]
 mod writer;
 
 #[cfg(feature = "cli")]

@@ -19,6 +19,8 @@ pub(crate) enum Question {
     Functions,
     /// Functions, and their instructions.
     Listings,
+    /// What was counted and sampled by unit. It comes with counts and with functions too.
+    Tallies,
 }
 
 /// What some questions need together.
@@ -44,13 +46,16 @@ impl Needs {
                 Question::Verdicts(roles) => (Roles::None, false, roles, Depth::Verdicts),
                 Question::Sites(roles) => (Roles::None, false, roles, Depth::Sites),
                 Question::Histories(roles) => (Roles::None, false, roles, Depth::Histories),
-                Question::Functions | Question::Listings => Default::default(),
+                Question::Functions | Question::Listings | Question::Tallies => Default::default(),
             };
             let listings = needs.wanted.listings || matches!(question, Question::Listings);
             let functions = needs.wanted.functions || listings || matches!(question, Question::Functions);
             needs.wanted = Wanted {
                 rows: needs.wanted.rows.max(rows),
                 text: needs.wanted.text || text,
+                tallies: needs.wanted.tallies
+                    || functions
+                    || matches!(question, Question::Tallies | Question::Counts(_)),
                 functions,
                 listings,
             };
@@ -61,10 +66,10 @@ impl Needs {
 
     /// With the decisions and the code that its sites are built from.
     pub(super) fn to_build(self) -> Wanted {
-        let Wanted { rows, text, functions, listings } = self.wanted;
+        let Wanted { rows, text, functions, .. } = self.wanted;
         let (text, functions) =
             (text || self.depth > Depth::Verdicts, functions || self.depth > Depth::Nothing);
-        Wanted { rows: rows.max(self.sites), text, functions, listings }
+        Wanted { rows: rows.max(self.sites), text, functions, ..self.wanted }
     }
 
     /// Whether what was read for these needs holds all that `other` needs.

@@ -57,7 +57,17 @@ impl Snapshot {
 impl From<Entry> for Counter {
     fn from(Entry { kind, count }: Entry) -> Self {
         let Kind {
-            pass, name, description, outcome, category, own_category, merge, cure, former_names, ..
+            pass,
+            name,
+            description,
+            outcome,
+            category,
+            own_category,
+            merge,
+            cure,
+            former_names,
+            better,
+            ..
         } = kind;
         let count = Count::from_u128(count);
         Self {
@@ -71,6 +81,7 @@ impl From<Entry> for Counter {
             own_category,
             former_names,
             cure,
+            better,
         }
     }
 }

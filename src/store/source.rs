@@ -1,5 +1,6 @@
 //! Any SOURCE, opened for a question. A stored run is read a batch at a time, and all else is folded in memory.
 
+use crate::data::measure::Basis;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -98,6 +99,7 @@ impl Source {
             sites::add_findings(&mut run, needs.depth);
         }
         run.sites.sort_by_key(|site| site.unit);
+        run.add_measured_functions();
         Ok(Self {
             catalog: run.catalog.clone(),
             tables: Tables::Loaded(run.into(), needs),
@@ -132,8 +134,13 @@ impl Source {
     pub(crate) fn has_functions(&self) -> bool {
         match &self.tables {
             Tables::Stored(stored) => stored.has(Table::Functions),
-            Tables::Loaded(run, _) => !run.functions.is_empty(),
+            Tables::Loaded(run, _) => run.functions.iter().any(|function| function.basis != Basis::Own),
         }
+    }
+
+    /// Whether it has machine code, or an embedder's measures.
+    pub(crate) fn has_measures(&self) -> bool {
+        self.has_functions() || self.catalog.kinds().any(|(_, kind)| kind.better.is_some())
     }
 
     /// The tables of all units at once, with the whole catalog.
@@ -266,6 +273,9 @@ impl BatchReader<'_> {
         }
         if has_findings {
             sites::add_findings(&mut run, needs.depth);
+        }
+        if needs.wanted.functions {
+            run.add_measured_functions();
         }
         Ok(run)
     }

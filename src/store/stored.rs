@@ -98,6 +98,7 @@ impl Stored {
             Table::Decisions => has_wanted_kind(part.verdicts),
             Table::Sites => sites > Depth::Nothing,
             Table::Functions | Table::Data => wanted.functions,
+            Table::Tallies => wanted.tallies,
             Table::Index => false,
         };
         let names = Names::new(&self.catalog, &batch.units);
@@ -106,6 +107,7 @@ impl Stored {
                 Table::Sites => sites::decode(group, &names, &mut run, sites),
                 Table::Functions => functions::decode(group, &names, &mut run, Basis::Code, wanted.listings),
                 Table::Data => functions::decode(group, &names, &mut run, Basis::Data, false),
+                Table::Tallies => super::tallies::decode(group, &names, &mut run),
                 _ => decisions::decode(group, &names, &mut run, wanted.text),
             });
             decoded.map_err(FileError::of(&self.path.with_file_name(part_path(part))))?;

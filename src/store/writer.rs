@@ -114,8 +114,13 @@ impl Draft {
 
     fn add_batch(&mut self, run: &Batch) -> Result<(), FileError> {
         let mut names = self.catalog.add(run).map_err(FileError::of(&self.path))?;
-        let mut units: Vec<_> =
-            run.rows.keys().map(|row| row.unit).chain(run.functions.iter().map(|f| f.unit)).collect();
+        let mut units: Vec<_> = run
+            .rows
+            .keys()
+            .map(|row| row.unit)
+            .chain(run.functions.iter().map(|f| f.unit))
+            .chain(run.tallies.iter().map(|it| it.unit))
+            .collect();
         units.dedup();
         if units.is_empty() {
             return Ok(());
@@ -126,12 +131,13 @@ impl Draft {
         let (verdicts, others): (Vec<_>, Vec<_>) =
             run.rows.iter().partition(|(row, _)| run[row.kind].role == Role::Verdict);
         let code = run.functions.iter().filter(|function| function.is_code()).count();
-        let encode: [(Table, bool, usize, &(dyn Fn() -> _ + Sync)); 6] = [
+        let encode: [(Table, bool, usize, &(dyn Fn() -> _ + Sync)); 7] = [
             (Table::Decisions, true, verdicts.len(), &|| decisions::encode(run, &verdicts)),
             (Table::Decisions, false, others.len(), &|| decisions::encode(run, &others)),
             (Table::Sites, false, run.sites.len(), &|| sites::encode(run)),
             (Table::Functions, false, code, &|| functions::encode(run, Basis::Code)),
             (Table::Data, false, run.functions.len() - code, &|| functions::encode(run, Basis::Data)),
+            (Table::Tallies, false, run.tallies.len(), &|| super::tallies::encode(run)),
             (Table::Index, false, 1, &|| index::encode(run)),
         ];
         let encoded: Vec<_> = encode.par_iter().map(|&(.., rows, encode)| (rows > 0).then(encode)).collect();

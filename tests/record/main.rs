@@ -16,5 +16,6 @@ mod replay;
 #[path = "../cli/sandbox.rs"]
 mod sandbox;
 mod storing;
+mod suites;
 mod verdicts;
 mod whole;

@@ -115,6 +115,44 @@ impl DriverCall {
     }
 }
 
+/// A driver's call that links, without its output and its sources. `None` if it links the objects of rustc.
+pub(crate) fn linking(call: &Invocation) -> Option<Invocation> {
+    const SOURCES: [&str; 12] =
+        [".c", ".cc", ".cp", ".cpp", ".cxx", ".c++", ".C", ".m", ".mm", ".i", ".s", ".S"];
+    let pairs =
+        [&PREPROCESSING[..], &["-o", "-x", "-MF", "-MT", "-MQ", "-MJ", "-dumpdir", "-dumpbase"]].concat();
+    let mut arguments = without(
+        &call.arguments,
+        &pairs,
+        &["-M", "-Wl,-Map", "-Wl,--dependency-file", "-save-temps", "-ftime-trace"],
+    );
+    arguments.retain(|word| word.starts_with('-') || !SOURCES.iter().any(|ending| word.ends_with(ending)));
+    let is_rust = arguments.iter().any(|word| word.ends_with(".rlib") || word.ends_with(".rcgu.o"));
+    (!is_rust).then(|| Invocation { arguments, ..call.clone() })
+}
+
+pub(crate) fn is_library(link: &Invocation) -> bool {
+    super::arguments::has(&link.arguments, &["-shared", "-dynamiclib", "-r"])
+}
+
+/// `driver`, or its sibling for C++ where the call that it is to make was of such a driver.
+pub(crate) fn counterpart(driver: &str, replaced: &str) -> String {
+    let (name, siblings) = (file_name(driver), [("clang", "clang++"), ("gcc", "g++"), ("cc", "c++")]);
+    let folder = match &driver[..driver.len() - name.len()] {
+        "" => String::new(),
+        // The calls run in other folders.
+        folder => super::arguments::word(std::path::absolute(folder).unwrap_or_default().join("")),
+    };
+    let (wanted, has) = (is_cpp_driver(replaced), is_cpp_driver(name));
+    let swaps = siblings
+        .into_iter()
+        .filter(|_| wanted != has)
+        .map(|(c, cpp)| if wanted { (c, cpp) } else { (cpp, c) });
+    let swapped =
+        swaps.filter(|(from, _)| name.contains(from)).map(|(from, to)| name.replacen(from, to, 1)).next();
+    folder + &swapped.unwrap_or_else(|| name.to_owned())
+}
+
 pub(crate) fn is_cpp_driver(program: &str) -> bool {
     file_name(program).contains("++")
 }

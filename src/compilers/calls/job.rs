@@ -19,11 +19,12 @@ pub(crate) const DEPENDENCIES: &str = "dependencies.d";
 
 /// Options that start like this steer optimisation, unless they also start like `NO_OPTIONS`.
 const OPTIONS: [&str; 6] = ["-O", "/O", "-f", "-m", "-std=", "--param"];
-const NO_OPTIONS: [&str; 11] = [
+const NO_OPTIONS: [&str; 12] = [
     "-fdiagnostics",
     "-fcolor",
     "-fmessage",
     "-fdump",
+    "-ftime-trace",
     "-fsave-optimization-record",
     "-foptimization-record",
     "-frandom-seed",

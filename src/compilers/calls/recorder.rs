@@ -79,6 +79,11 @@ pub(crate) trait Recorder: Sync {
         None
     }
 
+    /// A link in a form that any C or C++ driver takes, without its output and the objects of its own sources.
+    fn link_call(&self, _call: &Invocation) -> Option<Invocation> {
+        None
+    }
+
     /// Makes `plan` overwrite what its job with this index makes, with what `other` makes.
     fn stand_in(&self, _plan: &mut Plan, _job: usize, _other: &DriverCall) {}
 

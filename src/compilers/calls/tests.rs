@@ -58,6 +58,7 @@ fn shown(plan: &Plan) -> String {
     });
     let variables = plan.environment.iter().map(|(name, value)| format!("{name}={value}"));
     let steps = plan.steps.iter().map(|step| match step {
+        Step::Other(call) => call.arguments.join(" "),
         Step::Append(flags) => format!("+ {}", flags.join(" ").replace("-Xclang ", "")),
         Step::Run(line) => line.join(" "),
     });

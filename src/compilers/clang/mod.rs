@@ -2,9 +2,11 @@
 
 #[cfg(unix)]
 pub(super) mod recording;
+mod time_trace;
 
 use super::compiler::Compiler;
 use super::llvm::{self, Llvm};
+use super::reading::input::Reader;
 use crate::data::{Family, Origin};
 
 pub(super) struct Clang;
@@ -16,6 +18,10 @@ impl Compiler for Clang {
 
     fn family(&self) -> Family {
         llvm::FAMILY
+    }
+
+    fn readers(&self) -> &'static [&'static Reader] {
+        &[&time_trace::READER]
     }
 
     #[cfg(unix)]

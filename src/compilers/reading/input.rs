@@ -30,11 +30,13 @@ pub(crate) struct Wanted {
     pub(crate) functions: bool,
     /// The functions' instructions.
     pub(crate) listings: bool,
+    /// Only a stored run can leave them out.
+    pub(crate) tallies: bool,
 }
 
 impl Wanted {
     pub(crate) const EVERYTHING: Self =
-        Self { rows: Roles::All, text: true, functions: true, listings: true };
+        Self { rows: Roles::All, text: true, functions: true, listings: true, tallies: true };
 
     /// Decisions alone.
     pub(crate) fn new(rows: Roles, text: bool) -> Self {

@@ -189,7 +189,8 @@ impl Comparison<'_> {
     }
 }
 
-/// The row after the last one that leaves both sides the same.
+/// The row after the last one that leaves both sides the same. The first row that parts them is a suspect too, since not
+/// all that it changed may show in the text, and it leads if only one side runs its pass.
 fn parting(rows: &[Row]) -> Vec<Blamed> {
     let first =
         rows.iter().rposition(|row| row.after(0).hash == row.after(1).hash).map_or(0, |same| same + 1);
@@ -212,7 +213,16 @@ fn parting(rows: &[Row]) -> Vec<Blamed> {
                 .sum::<f64>();
         Blamed { row: row.clone(), callee: None, sort, credit }
     };
-    rows.get(first).map(blame).into_iter().collect()
+    let earlier =
+        rows.iter().take(first).find(|row| row.after(0).hash != row.after(1).hash && !row.is_front_end());
+    let weighed = |row: &Row| {
+        let (blamed, is_one_sided) = (blame(row), row.steps.iter().any(Option::is_none));
+        Blamed { credit: blamed.credit * if is_one_sided { 2.0 } else { 0.5 }, ..blamed }
+    };
+    rows.get(first)
+        .into_iter()
+        .flat_map(|last| [blame(last)].into_iter().chain(earlier.map(weighed)))
+        .collect()
 }
 
 /// The rows in which the final difference arose.

@@ -5,6 +5,7 @@ use super::changes::{self, SiteDiff};
 use super::counters::{self, Columns};
 use super::functions;
 use super::measures::{self, Measures};
+use super::programs::{self, Suite};
 use super::time::{self, TimeDiff};
 use crate::Outcome;
 use crate::data::{Catalog, Role};
@@ -24,6 +25,8 @@ pub(crate) struct Diff {
     pub(crate) measures: Measures,
     /// If both runs have a profile.
     pub(crate) time: Option<TimeDiff>,
+    /// If it is by program.
+    pub(crate) suite: Option<Suite>,
     pub(crate) counters: Columns,
     pub(crate) distributions: Distributions,
 }
@@ -78,13 +81,14 @@ pub(crate) fn diff(sources: Both<&Source>, view: &View, by: &[Key]) -> Result<Di
         _ => None,
     };
     let counters = counters::side_by_side(&sources, view, by)?;
-    let distributions = distributions::side_by_side(&catalogs, &view.filter)?;
+    let distributions = distributions::side_by_side(&sources, &view.filter, by)?;
     Ok(Diff {
         catalogs: catalogs.map(Catalog::clone),
         warnings,
         sites,
         measures,
         time,
+        suite: by.contains(&Key::Program).then(|| programs::compare(sources, &view.filter)).transpose()?,
         counters,
         distributions,
     })

@@ -1,5 +1,6 @@
 //! The counters of several runs side by side, under names that mean the same in each.
 
+use crate::model::distributions::{self, Distributions};
 use std::cmp::Reverse;
 
 use indexmap::IndexMap;
@@ -43,20 +44,30 @@ struct Relabelling<'r> {
     has_same_files: bool,
 }
 
-/// The counters of a series of runs, with the runs' warnings.
-pub(crate) fn trend(runs: &[Handle], view: &View, by: &[Key]) -> Result<(Columns, Vec<String>), QueryError> {
+/// Of a series of runs.
+pub(crate) struct Counters {
+    pub(crate) columns: Columns,
+    pub(crate) distributions: Distributions,
+    pub(crate) warnings: Vec<String>,
+}
+
+pub(crate) fn trend(runs: &[Handle], view: &View, by: &[Key]) -> Result<Counters, QueryError> {
     let question = tabulate::count_question(view, by);
     let sources = runs.iter().map(|run| run.source(question.as_slice())).collect::<Result<Vec<_>, _>>()?;
     spelling::check(&view.filter, &Vec::from_iter(sources.iter().map(|source| &source.catalog)))?;
     let warnings = sources.iter().flat_map(|source| source.catalog.warnings.iter().cloned()).collect();
-    Ok((side_by_side(&sources, view, by)?, warnings))
+    Ok(Counters {
+        columns: side_by_side(&sources, view, by)?,
+        distributions: distributions::side_by_side(&sources, &view.filter, by)?,
+        warnings,
+    })
 }
 
 pub(crate) fn side_by_side(sources: &[&Source], view: &View, by: &[Key]) -> Result<Columns, QueryError> {
     let runs: Vec<_> = sources.iter().map(|source| &source.catalog).collect();
     // A baseline of counters cannot leave out system headers, so then no run does.
     let with_system = view.with_system || !sources.iter().all(|source| source.has_decisions());
-    let (view, keys) = (View { with_system, ..view.clone() }, keys(&runs, by));
+    let (view, keys) = (View { with_system, ..view.clone() }, keys(&runs, &view.filter, by));
     let needed = [&keys[..], &[Key::Family, Key::Topic]].concat();
     let counted = sources
         .iter()
@@ -88,10 +99,11 @@ pub(crate) fn side_by_side(sources: &[&Source], view: &View, by: &[Key]) -> Resu
     Ok(Columns { keys, rows, totals, hides_some })
 }
 
-fn keys(runs: &[&Catalog], by: &[Key]) -> Vec<Key> {
+fn keys(runs: &[&Catalog], filter: &crate::data::Filter, by: &[Key]) -> Vec<Key> {
+    let kind = (by.contains(&Key::Program) || group::needs_kind(runs, filter, by)).then_some(&Key::Kind);
     let is_across = is_across_compilers(runs);
     let has_several_families = !is_across && runs.iter().any(|run| families(run).len() > 1);
-    let asked = by.iter().flat_map(|&key| match key {
+    let asked = by.iter().chain(kind).flat_map(|&key| match key {
         Key::Kind if is_across => vec![Key::Pass, Key::Outcome, Key::Category],
         key => vec![key],
     });
@@ -155,7 +167,8 @@ type Totals = Vec<(Outcome, Vec<Option<Count>>)>;
 
 fn totals(rows: &IndexMap<Labels, Vec<Option<Count>>>, runs: usize) -> Result<Totals, QueryError> {
     let mut totals = std::collections::BTreeMap::new();
-    for (labels, counts) in rows {
+    // Notes count unlike things.
+    for (labels, counts) in rows.iter().filter(|(labels, _)| labels.outcome != Some(Outcome::Note)) {
         let sums = totals
             .entry(labels.outcome.unwrap_or(Outcome::Note))
             .or_insert_with(|| vec![None::<Count>; runs]);

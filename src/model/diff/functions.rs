@@ -72,11 +72,14 @@ pub(crate) fn side_by_side(sources: Both<&Source>, filters: Both<&Filter>) -> Re
 
 fn wholes(source: &Source, filter: &Filter, has_code: bool) -> Result<Wholes, QueryError> {
     let (mut all, mut merged) = (Wholes::default(), FxHashSet::default());
-    if has_code {
+    if source.has_measures() {
         source.each(&[Question::Functions], &[Filter::default()], |run| {
             // A clone or a cold part may start in any file, so it comes after its original, and joins that.
-            let mut kept: Vec<_> =
-                run.functions.iter().filter(|function| function.fate == Fate::Kept).collect();
+            let mut kept: Vec<_> = run
+                .functions
+                .iter()
+                .filter(|it| it.fate == Fate::Kept && (has_code || it.basis == Basis::Own))
+                .collect();
             kept.sort_by_key(|function| symbol::original(&function.symbol) != &*function.symbol);
             let mut originals = BTreeMap::new();
             for function in kept {
@@ -123,13 +126,18 @@ fn entry<'w>(
 ) -> &'w mut Whole {
     // Without lines, its unit is all that tells two static symbols of one name apart.
     let is_shared = symbol.starts_with(['(', '_']) || run[unit].link_time;
-    let file = symbol::base_name(if at.file.is_empty() && !is_shared { &run[unit].name } else { &at.file });
+    let file = if basis == Basis::Own {
+        &*run[unit].name
+    } else {
+        symbol::base_name(if at.file.is_empty() && !is_shared { &run[unit].name } else { &at.file })
+    };
     all.entry((basis == Basis::Data, symbol::stable(symbol).into_owned(), file.to_owned())).or_insert_with(
         || {
             let (is_taken, values, checks, calls, inlined, time, time_in_libraries, share, marks) =
                 Default::default();
             let name = if symbol.starts_with('(') { symbol.to_string() } else { symbol::bare(symbol) };
             let (symbol, at, digest) = (symbol.clone(), at.clone(), Some(0));
+            let at = if basis == Basis::Own { Place { file: file.into(), ..at } } else { at };
             Whole {
                 symbol,
                 name,
@@ -161,9 +169,8 @@ impl Whole {
         if !counts {
             return;
         }
-        for measure in
-            Measure::all_of(part.basis).filter(|it| it.name != STACK || !symbol::is_cold_part(&part.symbol))
-        {
+        let measures = part.all_measures().into_keys().filter_map(Measure::get);
+        for measure in measures.filter(|it| it.name != STACK || !symbol::is_cold_part(&part.symbol)) {
             let sum = self.values.entry(measure.name).or_insert(Some(0));
             *sum = sum.zip(part.measure(measure.name)).map(|(sum, more)| (measure.combine)(sum, more));
         }

@@ -1,6 +1,7 @@
 //! The conditions of `diff --fail-on`. They judge the same whatever the output shows or hides.
 
 use crate::data::measure::Basis;
+use crate::data::measure::Measure;
 use crate::data::time::Amount;
 use crate::names::symbol;
 use std::fmt;
@@ -107,6 +108,13 @@ fn of_measure<'d>(
         Basis::Code | Basis::Data if diff.measures.bytes.is_none() => {
             return Err(lacking(condition, &format!("machine code in both runs: {}", functions::NO_CODE)));
         }
+        Basis::Own
+            if !diff.catalogs.iter().all(|run| {
+                run.kinds().any(|(_, it)| Measure::of_kind(it).is_some_and(|it| it.name == measure.name))
+            }) =>
+        {
+            return Err(lacking(condition, "that measure in both runs"));
+        }
         Basis::Loop if diff.sites.is_none() => return Err(lacking(condition, "decisions in both runs")),
         Basis::Kernel if diff.catalogs.iter().any(|run| measure::noting_passes(run).is_empty()) => {
             return Err(lacking(condition, "remarks on a GPU's kernels in both runs"));
@@ -177,11 +185,14 @@ fn of_counters<'d>(
         spelling::check(&filter, &runs)?;
         spelling::add_renamed(&mut filter);
     }
-    let sampled = distributions::side_by_side(&runs, &filter)?.into_iter();
+    let sampled = distributions::side_by_side(&sources, &filter, &[])?.into_iter();
     let sampled =
         sampled.filter(|(_, both)| kind != ANY || both.iter().flatten().all(|samples| !samples.is_timer));
-    let sums = sampled.map(|((pass, kind), both)| {
-        (format!("{pass} {kind}"), both.iter().map(|it| Some(it.as_ref()?.sum())).collect())
+    let sums = sampled.map(|(labels, both)| {
+        (
+            [labels.pass, labels.kind].map(Option::unwrap_or_default).join(" "),
+            both.iter().map(|it| Some(it.as_ref()?.sum())).collect(),
+        )
     });
     let view = View { filter, everything: false, with_system: true };
     let counted =

@@ -7,6 +7,7 @@ pub(crate) mod counters;
 pub(crate) mod functions;
 pub(crate) mod gate;
 pub(crate) mod measures;
+pub(crate) mod programs;
 pub(crate) mod public;
 mod strays;
 pub(crate) mod time;

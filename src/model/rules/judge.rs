@@ -157,7 +157,11 @@ impl<'r> Trial<'r> {
             *has_matched = match is_of_code {
                 true => run.functions.iter().any(|function| scope.takes_function(run, function)),
                 false => {
-                    run.rows.keys().any(|row| matcher.takes(run, row))
+                    run.rows
+                        .keys()
+                        .copied()
+                        .chain(run.tallied_rows().map(|it| it.0))
+                        .any(|row| matcher.takes(run, &row))
                         || run.sites.iter().any(|site| matcher.takes_site(run, site))
                 }
             };
@@ -188,8 +192,9 @@ impl<'r> Trial<'r> {
                 |(name, value): &(&str, u64)| *name == measure.name && rule.fault((*value).into()).is_some();
             sites.retain(|site| measure::of_site(run, site).iter().any(is_beyond));
         } else if rule.filter.needs_rows() && (rule.at_most.is_some() || rule.at_least.is_some()) {
-            let shown = run.rows.iter().filter(|(row, count)| selection.shows(row, **count));
-            self.emissions += shown.map(|(_, &count)| u128::from(count)).sum::<u128>();
+            let rows = run.rows.iter().map(|(row, count)| (*row, *count)).chain(run.tallied_rows());
+            let shown = rows.filter(|(row, count)| selection.shows(row, *count));
+            self.emissions += shown.map(|(_, count)| u128::from(count)).sum::<u128>();
         }
         // Nobody pays for a call that was optimised away.
         sites.retain(|site| rule.expect.is_none_or(|expected| site.outcome() != expected && !site.is_gone()));
@@ -211,7 +216,7 @@ impl<'r> Trial<'r> {
         let (rule, failed) = (self.rule, |summary: &str| (false, summary.to_owned(), false));
         let is_of_code = rule.measure.is_some_and(|measure| measure.basis.is_code());
         let unmatched = rule.scopes.iter().zip(&self.has_matched).find(|(_, has_matched)| !**has_matched);
-        if is_of_code && !source.has_functions() {
+        if is_of_code && !source.has_measures() {
             return failed(functions::NO_CODE);
         } else if !is_of_code
             && !source.has_decisions()
@@ -260,7 +265,7 @@ impl<'r> Trial<'r> {
 fn values(rule: &Rule, measure: Named, run: &Batch, sites: &[&Site]) -> Vec<(u128, String)> {
     let mut matcher = rule.filter.on(run);
     let all: Vec<(&str, Vec<_>)> = match measure.basis {
-        Basis::Code | Basis::Data | Basis::Program => Vec::new(),
+        Basis::Code | Basis::Data | Basis::Own | Basis::Program => Vec::new(),
         Basis::Loop => {
             sites.iter().map(|site| (&run.strings[site.key.function], measure::of_site(run, site))).collect()
         }

@@ -8,7 +8,7 @@ use serde::{Serialize, Serializer};
 use super::decision::UnitInfo;
 use crate::data;
 use crate::data::function::Text;
-use crate::data::measure::Measure;
+use crate::data::measure::Basis;
 use crate::names::symbol;
 
 /// One body in the machine code.
@@ -32,12 +32,6 @@ impl Function {
     /// A measure such as `bytes`, `stack`, `instructions` or `spills`, if it is known.
     pub fn measure(&self, name: &str) -> Option<u64> {
         self.code.measure(name)
-    }
-
-    /// All that it could have, and `None` for those that are unknown.
-    pub(crate) fn measures(&self) -> BTreeMap<&'static str, Option<u64>> {
-        let listed = Measure::all_of(self.code.basis).map(|measure| (measure.name, None));
-        listed.chain(self.code.measures.iter().map(|&(name, value)| (name, Some(value)))).collect()
     }
 
     /// Its own part of the run time, from 0 to 1, in a run that was opened with a profile.
@@ -74,9 +68,9 @@ impl Serialize for Function {
         let (mut calls, at) = (BTreeMap::new(), self.code.at.fields());
         self.calls().flatten().for_each(|callee| *calls.entry(callee).or_default() += 1);
         let fields = Fields {
-            function: self.code.is_code().then(|| self.symbol()),
-            symbol: (!self.code.is_code()).then(|| self.symbol()),
-            measures: self.measures(),
+            function: (self.code.basis != Basis::Data).then(|| self.symbol()),
+            symbol: (self.code.basis == Basis::Data).then(|| self.symbol()),
+            measures: self.code.all_measures(),
             aliases: &self.code.body.aliases,
             programs: &self.code.programs,
             fate: self.code.fate.into(),

@@ -51,6 +51,11 @@ impl<'b> Resolver<'b> {
             callee: self.text(site.key.callee),
             names: site.names.map(|name| self.text(name)),
             region: self.text(site.key.region),
+            number: if self.batch.origin_of(site.kind()).family == data::Family::REGISTRY {
+                site.key.number
+            } else {
+                0
+            },
             at: self.place(site.key.at),
             figures: self.args(site.figures),
             hotness: site.hotness,

@@ -33,6 +33,8 @@ pub(crate) struct SiteInfo {
     pub(crate) callee: Text,
     pub(crate) names: [Text; 2],
     pub(crate) region: Text,
+    /// An embedder's number for it, or 0.
+    pub(crate) number: u32,
     pub(crate) at: Place<Text>,
     pub(crate) figures: Arc<[Argument]>,
     pub(crate) hotness: Option<u64>,

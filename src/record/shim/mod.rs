@@ -78,10 +78,11 @@ fn serve(shim: &Shim, spool: Option<&Spool>) -> io::Result<ExitStatus> {
     if let Action::RecordLink = action {
         let arguments = expanded(&call.arguments, shlex::split);
         recorders().for_each(|other| other.see_link(&arguments));
-        spool
-            .zip(Link::of(&arguments))
-            .into_iter()
-            .for_each(|(spool, link)| spool.note_sighting(&Sighting::Link(link)));
+        if let Some((spool, link)) = spool.zip(Link::of(&arguments)) {
+            let again = call.invocation(shlex::split).ok().and_then(|call| recorder.link_call(&call));
+            again.into_iter().for_each(|again| spool.note_sighting(&Sighting::LinkCall(link.clone(), again)));
+            spool.note_sighting(&Sighting::Link(link));
+        }
     }
     match (action, spool) {
         (Action::Record | Action::RecordLink, Some(spool)) => compile(&call, recorder, spool),

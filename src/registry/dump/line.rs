@@ -1,10 +1,12 @@
 //! The lines of a dump, as docs/dump-format.md lists them. JSON is written here, so an embedder needs no serde.
 
+use crate::registry::UnitCounts;
 use std::fmt::Write;
 
 use crate::{Count, Counter, Decision, Distribution, Frame, Location};
 
 /// One JSON object. A field with nothing to say is left out.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Line(String);
 
 impl Line {
@@ -34,6 +36,7 @@ pub(super) fn kind(counter: &Counter) -> Line {
         .with("outcome", <&str>::from(counter.outcome))
         .with("category", counter.own_category.as_deref().unwrap_or(counter.category.into()))
         .with("merge", <&str>::from(counter.merge))
+        .with("better", counter.better.map(<&str>::from))
         .with("description", &counter.description)
         .with("cure", &counter.cure)
         .with("former_names", &counter.former_names[..])
@@ -41,12 +44,43 @@ pub(super) fn kind(counter: &Counter) -> Line {
 }
 
 pub(super) fn distribution(spread: &Distribution) -> Line {
-    Line::new(if spread.is_timer { "timer" } else { "histogram" })
+    let line = Line::new(if spread.is_timer { "timer" } else { "histogram" })
         .with("pass", &spread.pass)
         .with("kind", &spread.kind)
         .with("description", &spread.description)
-        .with("former_names", &spread.former_names[..])
-        .with("sum", spread.sum())
+        .with("former_names", &spread.former_names[..]);
+    with_samples(line, spread)
+}
+
+/// The lines `count` and `samples` of a unit, each after the line that says that there is nothing.
+pub(super) fn parts(unit: &UnitCounts) -> Vec<(Line, Line)> {
+    let line = |of_type, pass: &str, kind: &str| {
+        Line::new(of_type).with("pass", pass).with("kind", kind).with("unit", unit.name.as_deref())
+    };
+    let counted = |empty: Line, count: Count| (empty.clone(), empty.with("count", count));
+    let counters = unit.snapshot.counters().iter().map(|it| {
+        // A measure may also have been added to outside any function.
+        let figures = unit
+            .figures
+            .iter()
+            .filter(|(key, _)| it.better.is_some() && (key.1, key.2) == (&*it.pass, &*it.kind));
+        (it, figures.fold(it.count, |rest, (_, &figure)| rest.checked_sub(figure).unwrap_or_default()))
+    });
+    let counters = counters
+        .filter(|(_, rest)| *rest > 0)
+        .map(|(it, rest)| counted(line("count", &it.pass, &it.kind), rest));
+    let figures = unit.figures.iter().map(|((function, pass, kind), &figure)| {
+        counted(line("count", pass, kind).with("function", &**function), figure.into())
+    });
+    let spreads = unit.snapshot.distributions().iter().filter(|it| it.count() > 0);
+    let spreads = spreads.map(|it| {
+        (line("samples", &it.pass, &it.kind), with_samples(line("samples", &it.pass, &it.kind), it))
+    });
+    counters.chain(figures).chain(spreads).collect()
+}
+
+fn with_samples(line: Line, spread: &Distribution) -> Line {
+    line.with("sum", spread.sum())
         .with("self", spread.self_time())
         .with("min", spread.min())
         .with("max", spread.max())

@@ -1,16 +1,18 @@
 //! What an embedder leaves behind, as `OPTSTAT_DUMP` says. Trouble is reported, and never fails the compiler.
 
+mod at_exit;
 mod chances;
 mod line;
 mod stream;
 
 use std::path::{self, Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use line::Line;
 use once_cell::sync::Lazy;
 use stream::{Ending, Stream};
 
-use super::{Cleared, IS_COMPILED_IN, Listener, Tap, process_snapshot, warn};
+use super::{Cleared, IS_COMPILED_IN, Listener, Tap, process_books, warn};
 use crate::Snapshot;
 
 #[cfg(feature = "cli")]
@@ -40,7 +42,18 @@ static TARGET: Lazy<Option<Target>> = Lazy::new(|| {
     }
 });
 
-inventory::submit!(Tap(|| stream().map(|stream| stream as &dyn Listener)));
+/// Whether the program flushes by itself.
+static HAS_GUARD: AtomicBool = AtomicBool::new(false);
+
+inventory::submit!(Tap(|| stream()
+    .inspect(|_| at_exit::call(flush_unguarded))
+    .map(|stream| stream as &dyn Listener)));
+
+extern "C" fn flush_unguarded() {
+    if !HAS_GUARD.load(Relaxed) {
+        flush();
+    }
+}
 
 fn stream() -> Option<&'static Stream> {
     if let Some(Target::Folder(stream)) = &*TARGET { Some(stream) } else { None }
@@ -56,13 +69,15 @@ fn stream() -> Option<&'static Stream> {
 /// | any other path | the snapshot, as YAML (needs the `yaml` feature) |
 ///
 /// A panic that unwinds through `main` still dumps, and leaves the file in `DIR/` marked incomplete.
-/// [`std::process::exit`] drops nothing, so call [`flush`] before it.
+/// [`std::process::exit`] drops nothing, so call [`flush`] before it. A process that never calls this
+/// function, such as a test's, still writes its file in `DIR/` when it exits.
 ///
 /// ```
 /// // First in `main`:
 /// let _dump = optstat::dump_on_exit();
 /// ```
 pub fn dump_on_exit() -> DumpOnExit {
+    HAS_GUARD.store(true, Relaxed);
     // A process that dies before its first decision must still be seen to be missing.
     if let Some(stream) = stream() {
         stream.open();
@@ -81,11 +96,11 @@ impl Drop for DumpOnExit {
     }
 }
 
-/// Dumps now, as [`dump_on_exit`] does at the end. It is for `exit`, tests and plug-ins.
+/// Dumps now, as [`dump_on_exit`] does at the end. It is for `exit` and plug-ins.
 ///
 /// Call it as often as you like, from any thread: nothing is counted twice.
 pub fn flush() {
-    let snapshot = || process_snapshot(Cleared::LeftOut).map_err(|clash| clash.to_string());
+    let snapshot = || process_books(Cleared::LeftOut).snapshot().map_err(|clash| clash.to_string());
     let done = match &*TARGET {
         None => Ok(()),
         Some(Target::Table) => snapshot().map(|snapshot| warn(snapshot.to_string().trim_end())),

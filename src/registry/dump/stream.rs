@@ -1,7 +1,7 @@
 //! One process's file in a folder of dumps. It is only appended to, and each line is written at once,
 //! unbuffered: the last decision before a crash is the one that matters.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
@@ -11,7 +11,7 @@ use parking_lot::{Mutex, MutexGuard};
 
 use super::chances::Plan;
 use super::line::{self, Line};
-use crate::registry::{Cleared, Listener, process_snapshot, warn};
+use crate::registry::{Cleared, Listener, process_books, warn};
 use crate::{Count, Counter, Decision, Kind, Snapshot};
 
 /// Raised only by a change that an older reader would misread.
@@ -39,6 +39,8 @@ struct Writer {
     declared: HashSet<(&'static str, &'static str)>,
     /// What the last flush wrote.
     flushed: Snapshot,
+    /// The same for the lines of single units: by the line that would take each back.
+    parts: BTreeMap<Line, Line>,
 }
 
 impl Stream {
@@ -58,7 +60,10 @@ impl Stream {
     pub(super) fn flush(&self, ending: Ending) -> Result<(), String> {
         // Locked first, so that of two flushes the later totals come last.
         let mut writer = self.writer();
-        let now = process_snapshot(Cleared::Included).map_err(|clash| clash.to_string())?;
+        let mut books = process_books(Cleared::Included);
+        let now = books.snapshot().map_err(|clash| clash.to_string())?;
+        let units = books.into_units().map_err(|clash| clash.to_string())?;
+        let parts = writer.changed_parts(units.iter().flat_map(line::parts).collect());
         let before = std::mem::replace(&mut writer.flushed, now.clone());
         // A kind that only a discarded scope had used is gone, and its total must not stand.
         let gone = before.counters().iter().filter(|old| now.find(&old.pass, &old.kind).is_none());
@@ -67,6 +72,7 @@ impl Stream {
         let lines = (gone.map(|old| line::kind(&Counter { count: Count::ZERO, ..old.clone() })))
             .chain(counters.map(line::kind))
             .chain(spreads.map(line::distribution))
+            .chain(parts)
             .chain([Line::new(if ending == Ending::Complete { "end" } else { "crash" })]);
         writer.append(&lines.map(Line::finish).collect::<String>());
         Ok(())
@@ -107,17 +113,29 @@ impl Writer {
     fn create(folder: &Path) -> Self {
         let program = std::env::current_exe().unwrap_or_default();
         let program = program.file_stem().map_or("compiler".into(), |name| name.to_string_lossy());
-        let (declared, flushed) = Default::default();
-        let mut writer = Self { file: None, folder: folder.to_owned(), declared, flushed };
-        match create_file(folder, &program) {
+        // The name of a test's program ends in a hash, which differs between builds.
+        let is_hash = |word: &str| word.len() == 16 && word.bytes().all(|byte| byte.is_ascii_hexdigit());
+        let program =
+            program.rsplit_once('-').filter(|(_, last)| is_hash(last)).map_or(&*program, |(name, _)| name);
+        let (declared, flushed, parts) = Default::default();
+        let mut writer = Self { file: None, folder: folder.to_owned(), declared, flushed, parts };
+        match create_file(folder, program) {
             Ok(file) => writer.file = Some(file),
             Err(cause) => writer.give_up(&cause),
         }
         let directory = std::env::current_dir().ok().map(|path| path.to_string_lossy().into_owned());
         let first = Line::new("dump").with("format", FORMAT).with("directory", directory);
-        let head = [first, Line::new("compiler").with("name", &*program)];
+        let head = [first, Line::new("compiler").with("name", program)];
         writer.append(&head.map(Line::finish).concat());
         writer
+    }
+
+    fn changed_parts(&mut self, now: BTreeMap<Line, Line>) -> Vec<Line> {
+        let before = std::mem::replace(&mut self.parts, now);
+        let gone = before.keys().filter(|empty| !self.parts.contains_key(empty));
+        let changed =
+            self.parts.iter().filter(|(empty, line)| before.get(empty) != Some(line)).map(|(_, line)| line);
+        gone.chain(changed).cloned().collect()
     }
 
     fn declare(&mut self, kind: &'static Kind) {

@@ -3,7 +3,10 @@
 use crate::data::measure::Basis;
 use crate::data::time::Amount;
 use crate::model::diff::measures::Census;
+use crate::model::diff::programs::Suite;
 use crate::model::diff::time::TimeDiff;
+use crate::model::distributions;
+use crate::render::distributions::placed;
 use std::io::{self, Write};
 
 use serde::Serialize;
@@ -33,7 +36,9 @@ struct Whole<'d> {
     profile: Option<Profile<'d>>,
     /// In shares of the whole.
     time: Vec<MovedTime<'d>>,
-    distributions: Vec<Sides<RawDistribution<'d>>>,
+    distributions: Vec<Labelled<Sides<RawDistribution<'d>>>>,
+    #[serde(flatten)]
+    suite: Option<&'d Suite>,
     warnings: Vec<&'d String>,
     failures: &'d [String],
 }
@@ -151,9 +156,9 @@ pub(super) fn write_json(shown: &Shown, out: &mut dyn Write) -> io::Result<()> {
             figures: Sides { old: counts[0].map(Count::to_u128), new: counts[1].map(Count::to_u128) },
         }
     });
-    let distributions = diff.distributions.values().filter(|both| both[0] != both[1]).map(|both| {
+    let distributions = distributions::changed(&diff.distributions).into_iter().map(|(labels, both)| {
         let [old, new] = [0, 1].map(|side| both[side].as_ref().map(RawDistribution::new));
-        Sides { old, new }
+        placed(&diff.counters.keys, labels, Sides { old, new })
     });
     let calls = diff.measures.functions.iter().flat_map(|changed| {
         changed.calls().map(|(callee, [old, new])| ChangedCalls {
@@ -173,6 +178,7 @@ pub(super) fn write_json(shown: &Shown, out: &mut dyn Write) -> io::Result<()> {
         profile: diff.time.as_ref().map(Profile::new),
         time: shares.take(limit).map(|(function, [old, new])| MovedTime { function, old, new }).collect(),
         distributions: distributions.collect(),
+        suite: diff.suite.as_ref(),
         warnings: diff.catalogs.iter().flat_map(|run| run.warnings.iter()).chain(&diff.warnings).collect(),
         failures,
     };

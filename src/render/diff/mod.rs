@@ -9,6 +9,7 @@ mod measures;
 mod news;
 mod rows;
 mod shown;
+mod suite;
 
 use std::io::{self, Write};
 
@@ -21,7 +22,10 @@ pub(crate) use shown::Shown;
 
 impl Output for Shown<'_> {
     fn page(&self) -> Page {
-        news::page(self.diff, &self.layout)
+        match &self.diff.suite {
+            Some(suite) => suite::page(self.diff, suite, &self.layout),
+            None => news::page(self.diff, &self.layout),
+        }
     }
 
     fn markdown(&self, out: &mut dyn Write) -> io::Result<()> {
@@ -36,7 +40,11 @@ impl Output for Shown<'_> {
         let counters = || {
             columns::raw_sheet(&["old", "new"].map(str::to_owned), &self.diff.counters, self.layout.site_rows)
         };
-        if self.is_of_sites { data::site_rows(self) } else { Ok(counters()) }
+        match &self.diff.suite {
+            _ if self.is_of_sites => data::site_rows(self),
+            Some(suite) => Ok(suite::data(self.diff, suite)),
+            None => Ok(counters()),
+        }
     }
 
     fn annotations(&self) -> io::Result<Vec<Annotation>> {

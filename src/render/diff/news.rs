@@ -31,7 +31,7 @@ pub(crate) fn page(diff: &Diff, layout: &Layout) -> Page {
     }
     measures::add_functions(&mut page, &diff.measures, layout.measure_rows);
     measures::add_measures(&mut page, &diff.measures, layout.measure_rows.div_ceil(2), layout.lists_all);
-    page.sheet(distributions::changes(&diff.distributions));
+    distributions::add_changes(&mut page, &diff.distributions, layout.counter_rows);
     add_counters(&mut page, diff, layout.counter_rows);
     page
 }

@@ -74,7 +74,8 @@ impl<'r> Side<'r> {
 }
 
 pub(super) fn distributions(all: &Distributions) -> Vec<DistributionEntry<'_>> {
-    let entries = all.iter().filter_map(|((pass, kind), sides)| {
+    let entries = all.iter().filter_map(|(labels, sides)| {
+        let (pass, kind) = labels.pass.as_deref().zip(labels.kind.as_deref())?;
         let latest = sides.iter().flatten().next_back()?;
         let mut sides = sides.iter().rev().map(|side| side.as_ref().map(Samples::of));
         let (new, old) = (sides.next().flatten(), sides.next().flatten());

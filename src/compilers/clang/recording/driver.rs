@@ -175,6 +175,13 @@ fn compile(
         None => commands[index].extend(record_flags(job, setting)),
     }
     commands[index].extend(replay_flags(job, setting));
+    // Before clang 17, the trace is always beside the output.
+    let beside = value_of(given, "-o")
+        .filter(|_| has(given, &["-ftime-trace"]))
+        .map(|it| word(Path::new(it).with_extension("json")));
+    let trace =
+        given.iter().find_map(|word| word.strip_prefix("-ftime-trace=")).map(str::to_owned).or(beside);
+    plan.keep.extend(trace.map(|from| Keep::Copy { from, to: format!("{}/time-trace.json", job.folder) }));
     let object = listing.object(index);
     plan.keep.extend(object.map(|object| Keep::code(object, job)));
 

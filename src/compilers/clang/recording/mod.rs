@@ -6,7 +6,7 @@ mod flags;
 mod handover;
 pub(crate) mod plan;
 
-use crate::compilers::calls::driver_call::DriverCall;
+use crate::compilers::calls::driver_call::{self, DriverCall};
 use crate::compilers::llvm::pipeline::{self, LlvmPipeline};
 use crate::compilers::pipeline::Pipeline;
 use crate::data::function::Text;
@@ -86,6 +86,10 @@ impl Recorder for ClangRecorder {
 
     fn driver_call(&self, call: &Invocation, _: &[String], source: &str) -> Option<DriverCall> {
         Some(DriverCall::new(call.clone(), source))
+    }
+
+    fn link_call(&self, call: &Invocation) -> Option<Invocation> {
+        driver_call::linking(call)
     }
 
     fn stand_in(&self, plan: &mut Plan, job: usize, other: &DriverCall) {

@@ -38,7 +38,7 @@ const WITH_VALUE: [&str; 17] = [
     "-target",
 ];
 /// Options that start like this add jobs, change what they write, or hide other options.
-const NOT_PLAIN: [&str; 28] = [
+const NOT_PLAIN: [&str; 29] = [
     "-S",
     "-Wp,-M",
     "-X",
@@ -62,6 +62,7 @@ const NOT_PLAIN: [&str; 28] = [
     "-fopenmp-targets",
     "-fsycl",
     "-fthin",
+    "-ftime-trace",
     "-frecord-",
     "-fsave-optimization-record",
     "-foptimization-record",

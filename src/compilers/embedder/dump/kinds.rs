@@ -11,6 +11,7 @@ use crate::{Category, Distribution};
 pub(crate) fn amended(mut known: Kind, line: line::Kind) -> Result<Kind, String> {
     known.outcome = word(line.outcome, "outcome", "accepted, rejected or note")?.unwrap_or(known.outcome);
     known.merge = word(line.merge, "merge", "sum or max")?.unwrap_or(known.merge);
+    known.better = word(line.better, "direction", "less or more")?.or(known.better);
     if let Some(name) = line.category.filter(|name| !name.is_empty()) {
         let shared = name.parse().ok();
         known.category = shared.unwrap_or(Category::Other);

@@ -15,6 +15,8 @@ pub(crate) enum Line<'t> {
     Decision(Decision<'t>),
     Histogram(Samples),
     Timer(Samples),
+    Count(Part),
+    Samples(Samples),
     Discard(Discard),
     Chance(Chance),
     End,
@@ -42,6 +44,7 @@ pub(crate) struct Kind {
     pub(crate) outcome: Option<String>,
     pub(crate) category: Option<String>,
     pub(crate) merge: Option<String>,
+    pub(crate) better: Option<String>,
     pub(crate) description: Option<String>,
     pub(crate) cure: Option<String>,
     pub(crate) former_names: Option<Vec<String>>,
@@ -75,12 +78,24 @@ pub(crate) struct Samples {
     pub(crate) kind: String,
     pub(crate) description: Option<String>,
     pub(crate) former_names: Option<Vec<String>>,
+    pub(crate) unit: Option<String>,
+    pub(crate) function: Option<String>,
     pub(crate) buckets: Option<Vec<(u64, u64)>>,
     pub(crate) sum: Option<u128>,
     #[serde(rename = "self")]
     pub(crate) self_time: Option<u128>,
     pub(crate) min: Option<u64>,
     pub(crate) max: Option<u64>,
+}
+
+/// What one unit or function has of a kind's count.
+#[derive(Deserialize)]
+pub(crate) struct Part {
+    pub(crate) pass: String,
+    pub(crate) kind: String,
+    pub(crate) unit: Option<String>,
+    pub(crate) function: Option<String>,
+    pub(crate) count: Option<u128>,
 }
 
 #[derive(Deserialize)]
@@ -116,6 +131,8 @@ impl<'t> Line<'t> {
             "decision" => fields(text).map(Self::Decision),
             "histogram" => fields(text).map(Self::Histogram),
             "timer" => fields(text).map(Self::Timer),
+            "count" => fields(text).map(Self::Count),
+            "samples" => fields(text).map(Self::Samples),
             "discard" => fields(text).map(Self::Discard),
             "chance" => fields(text).map(Self::Chance),
             "end" => Ok(Self::End),

@@ -5,6 +5,7 @@
 mod kinds;
 mod line;
 mod process;
+mod tallies;
 #[cfg(test)]
 mod tests;
 

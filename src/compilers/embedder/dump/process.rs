@@ -1,6 +1,7 @@
 //! The run of one process, from its lines. Later lines may rename its compiler and take decisions back, so
 //! nothing is counted before the last.
 
+use super::tallies::Tallies;
 use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
@@ -41,6 +42,7 @@ pub(crate) struct Process<'n> {
     /// Each with the scopes around it.
     decisions: IndexMap<(Row, Vec<u64>), u64, FxBuildHasher>,
     discarded: FxHashSet<u64>,
+    tallies: Tallies,
     /// Why the lines so far are not all.
     unfinished: Option<&'static str>,
 }
@@ -72,6 +74,7 @@ impl<'n> Process<'n> {
             distributions,
             decisions,
             discarded,
+            tallies: Tallies::default(),
         }
     }
 
@@ -99,6 +102,8 @@ impl<'n> Process<'n> {
             Line::Decision(decision) => self.decide(decision)?,
             Line::Histogram(samples) => self.sample(kinds::distribution(samples, false)?),
             Line::Timer(samples) => self.sample(kinds::distribution(samples, true)?),
+            Line::Count(part) => self.count_part(part)?,
+            Line::Samples(samples) => self.sample_part(samples)?,
             Line::Discard(discard) => _ = self.discarded.insert(discard.scope),
             Line::Chance(chance) => self.trace.chances.push(chance),
             Line::Dump(_) | Line::End | Line::Crash | Line::Unknown(_) => {}
@@ -110,19 +115,19 @@ impl<'n> Process<'n> {
     pub(crate) fn finish(mut self, input: &Input, last: usize) -> Trace {
         let run = &mut self.trace.run;
         run.origins = Arc::new(IndexSet::from_iter([self.compiler]));
-        let mut decided = vec![0_u64; run.counters.len()];
+        let mut decided = FxHashMap::<_, u64>::default();
         for ((row, scopes), emissions) in self.decisions {
             if !scopes.iter().any(|scope| self.discarded.contains(scope)) {
-                decided[row.kind.index()] += emissions;
+                *decided.entry((row.unit, row.kind)).or_default() += emissions;
                 if self.wanted.keeps(Role::Verdict) {
                     run.push(row, emissions);
                 }
             }
         }
-        for (count, decided) in run.counters.values_mut().zip(decided) {
-            *count = (*count).max(decided.into());
-        }
         run.distributions.extend(self.distributions.into_values().map(|samples| (self.origin, samples)));
+        if let Err(cause) = self.tallies.add_to(run, decided) {
+            run.warnings.damage(FileError::at(&input.path, last, cause));
+        }
         if let Some(cause) = self.unfinished {
             run.warnings.damage(FileError::at(&input.path, last, cause));
         }
@@ -153,11 +158,39 @@ impl<'n> Process<'n> {
         self.distributions.insert((samples.pass.clone(), samples.kind.clone()), samples);
     }
 
+    fn count_part(
+        &mut self,
+        line::Part { pass, kind, unit, function, count }: line::Part,
+    ) -> Result<(), String> {
+        let kind = self
+            .find(&pass, &kind)
+            .ok_or_else(|| format!("no `kind` line above declares {pass:.80}.{kind:.80}"))?;
+        let (unit, function) =
+            (self.unit(unit.as_ref()), self.trace.run.strings.intern(&function.unwrap_or_default()));
+        // What is more than one word stays in the counter alone.
+        let count =
+            u64::try_from(count.unwrap_or(0)).ok().filter(|_| self.trace.run[kind].merge == Merge::Sum);
+        self.tallies.counts.extend(count.map(|count| ((unit, function, kind), count)));
+        Ok(())
+    }
+
+    fn sample_part(&mut self, mut line: line::Samples) -> Result<(), String> {
+        let (unit, function) = (
+            self.unit(line.unit.as_ref()),
+            self.trace.run.strings.intern(&line.function.take().unwrap_or_default()),
+        );
+        let whole = self.distributions.get(&(line.pass.clone(), line.kind.clone()));
+        let is_timer = whole.map_or(line.self_time.is_some(), |whole| whole.is_timer);
+        let samples = kinds::distribution(line, is_timer)?;
+        self.tallies.samples.insert((unit, function, samples.pass.clone(), samples.kind.clone()), samples);
+        Ok(())
+    }
+
     fn decide(&mut self, mut decision: line::Decision) -> Result<(), String> {
         let undeclared =
             || format!("no `kind` line above declares {:.80}.{:.80}", decision.pass, decision.kind);
         let kind = self.find(&decision.pass, &decision.kind).ok_or_else(undeclared)?;
-        // Roles add up across processes, and would exceed a maximum.
+        // Rows add up across processes, and would exceed a maximum.
         if self.trace.run[kind].merge == Merge::Max {
             return Ok(());
         }

@@ -3,7 +3,7 @@
 pub(crate) mod plan;
 
 use super::pipeline::{self, GccPipeline};
-use crate::compilers::calls::driver_call::DriverCall;
+use crate::compilers::calls::driver_call::{self, DriverCall};
 use crate::compilers::pipeline::Pipeline;
 use crate::data::function::Text;
 use std::ffi::OsString;
@@ -126,10 +126,36 @@ impl Recorder for GccRecorder {
         let macros = call.arguments.iter().filter(is_passed_on).cloned();
         let arguments =
             plan::drivers_options(call).into_iter().chain(macros).chain(owned(["-x", language])).collect();
-        let mut call = Invocation { program: driver.first()?.clone(), arguments, ..call.clone() };
-        call.environment
-            .retain(|name, _| !starts(name, &["COLLECT_", "GCC_EXEC_PREFIX", "DEPENDENCIES_OUTPUT"]));
-        Some(DriverCall::new(call, source))
+        Some(DriverCall::new(of_driver(call, driver.first()?, arguments), source))
+    }
+
+    /// The user's own inputs and options are between the driver's first objects and its libraries.
+    fn link_call(&self, call: &Invocation) -> Option<Invocation> {
+        let words = &call.arguments;
+        let first = words.iter().position(|word| file_name(word).starts_with("crtbegin"))? + 1;
+        let end = words.iter().position(|word| word.starts_with("-lgcc")).filter(|&end| end >= first);
+        let is_own = |word: &&String| {
+            !word.starts_with("-L/usr/lib") && !word.starts_with("-L/lib") && !is_temporary(word)
+        };
+        let is_input = |word: &str| {
+            starts(word, &["-l", "-L"])
+                || word.ends_with(".o")
+                || word.ends_with(".a")
+                || word.contains(".so") && path(word).is_file()
+        };
+        let mut is_value = false;
+        let for_driver = |word: &String| {
+            let is_plain = !std::mem::replace(&mut is_value, ["-soname", "-h", "-rpath"].contains(&&**word))
+                && is_input(word);
+            if is_plain { word.clone() } else { format!("-Wl,{word}") }
+        };
+        let mut own = words[first..end.unwrap_or(words.len())].to_vec();
+        own.pop_if(|word| word == "--start-group");
+        let mut options = without(&plan::drivers_options(call), &["-B", "-L"], &[]);
+        options.extend(
+            without(&own, &["-Map"], &["-Map=", "--dependency-file"]).iter().filter(is_own).map(for_driver),
+        );
+        driver_call::linking(&of_driver(call, call.variable("COLLECT_GCC")?, options))
     }
 
     fn stand_in(&self, plan: &mut Plan, job: usize, other: &DriverCall) {
@@ -177,6 +203,19 @@ impl Recorder for GccRecorder {
         };
         Err(format!("its machine code was not read: {cause}"))
     }
+}
+
+/// A call of the driver, where `call` is of a program that it started.
+fn of_driver(call: &Invocation, driver: &str, arguments: Vec<String>) -> Invocation {
+    let mut call = Invocation { program: driver.to_owned(), arguments, ..call.clone() };
+    call.environment.retain(|name, _| !starts(name, &["COLLECT_", "GCC_EXEC_PREFIX", "DEPENDENCIES_OUTPUT"]));
+    call
+}
+
+/// Whether it is an object that the driver made for this link alone, such as `/tmp/ccA1b2C3.o`.
+fn is_temporary(file: &str) -> bool {
+    file.starts_with('/')
+        && file_name(file).strip_prefix("cc").is_some_and(|rest| rest.len() == 8 && rest.ends_with(".o"))
 }
 
 fn is_gcc(tool: &Path) -> bool {
