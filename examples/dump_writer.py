@@ -33,7 +33,8 @@ def main(path: str) -> None:
     folded: dict[str, object] = {"pass": "fold", "kind": "Folded"}
     not_constant: dict[str, object] = {"pass": "fold", "kind": "NotConstant"}
     dump.write("kind", {**folded, "outcome": "accepted", "description": "The sum became a constant."})
-    dump.write("kind", {**not_constant, "outcome": "rejected", "category": "operand", "cure": "Use a number."})
+    about = {"description": "An operand is not a number.", "cure": "Use a number."}
+    dump.write("kind", {**not_constant, "outcome": "rejected", "category": "operand", **about})
 
     for line, text in enumerate(Path(path).read_text().splitlines(), start=1):
         operands = [word.strip() for word in text.split("+")]

@@ -1,7 +1,7 @@
 //! `optstat report`.
 
 use super::sources::{self, Profiles};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::exit::Exit;
 use super::flags::{Filters, Limit, SOURCE_HELP};
@@ -18,8 +18,11 @@ use crate::store::{self, SourceFiles, replace_file};
     optstat report run -o report.html\n  \
     optstat report new --base old --profile perf.data -o report.html")]
 pub(super) struct Args {
-    #[arg(help = SOURCE_HELP)]
-    source: PathBuf,
+    #[arg(required = true, value_name = "SOURCE", help = SOURCE_HELP)]
+    sources: Vec<PathBuf>,
+    /// Take the SOURCEs as a series. The rest of the page compares the last with the first
+    #[arg(long, conflicts_with = "base")]
+    trend: bool,
     /// Open with what changed since this SOURCE
     #[arg(long, value_name = "OLD")]
     base: Option<PathBuf>,
@@ -43,21 +46,28 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self) -> anyhow::Result<Exit> {
-        let inputs: Vec<_> =
-            [&self.source].into_iter().chain(&self.base).chain(&self.profiles.paths).collect();
+        anyhow::ensure!(self.trend || self.sources.len() == 1, "give one SOURCE, or --trend for a series");
+        let (source, base_path) = (
+            &self.sources[self.sources.len() - 1],
+            self.base.as_ref().or(self.sources.first().filter(|_| self.trend)),
+        );
+        let inputs: Vec<_> = self.sources.iter().chain(&self.base).chain(&self.profiles.paths).collect();
         store::require_replaceable(&self.output, &inputs, is_page)?;
 
         let view = self.filters.view(Format::Table, !self.profiles.paths.is_empty())?;
-        let (base, run) = self.profiles.open(self.reading, self.base.as_ref(), &self.source)?;
+        let (base, run) = self.profiles.open(self.reading, base_path, source)?;
         let contents =
             report::gather(&run, base.as_ref(), &view, self.limit.rows(Format::Table, usize::MAX))?;
+        let (runs, titles) = self.reading.open_series(&self.sources);
+        let series = self.trend.then(|| crate::model::trend::series(&runs, &view)).transpose()?;
         let is_edited = sources::edits(&run)?;
         let written = Report {
-            name: &self.source.to_string_lossy(),
-            base_name: &self.base.as_deref().map(Path::to_string_lossy).unwrap_or_default(),
+            name: &source.to_string_lossy(),
+            base_name: &base_path.map(|path| path.to_string_lossy()).unwrap_or_default(),
             contents: &contents,
+            series: series.as_ref().map(|series| (&titles[..], series)),
             view: &view,
-            sources: &SourceFiles::new(&contents.catalog, &self.source, self.root.path.as_deref()),
+            sources: &SourceFiles::new(&contents.catalog, source, self.root.path.as_deref()),
             is_edited: (!self.no_source).then_some(&is_edited),
         }
         .write()?;

@@ -80,13 +80,33 @@ impl<'t> Outline<'t> {
                 let body = self.next(name.start, b"{;").filter(|&end| self.code[end] == b'{')?;
                 Some(self.head(name.start, body))
             }
-            None if self.is_rust => find(&CLOSURE).map(|bar| bar.start..bar.start),
-            // The code of a function may start at a brace that has a line of its own.
-            None if self.code[line.clone()].trim_ascii_start().starts_with(b"{") => {
-                self.function(self.next(line.start, b"{")? + 1)
+            None => {
+                let closure = if self.is_rust {
+                    find(&CLOSURE).map(|bar| bar.start)
+                } else {
+                    find(&LAMBDA).map(|head| head.end)
+                };
+                // The machine code knows only the first line of a function that has an instruction.
+                let brace = self.code[line.clone()]
+                    .iter()
+                    .position(|byte| !byte.is_ascii_whitespace())
+                    .map(|at| line.start + at);
+                let is_its = |head: &Range<usize>| {
+                    !word.is_empty()
+                        && memchr::memmem::find(&self.code[head.clone()], word.as_bytes()).is_some()
+                };
+                brace.and_then(|at| self.function(at + 1)).filter(is_its).or(closure.map(|at| at..at))
             }
-            None => find(&LAMBDA).map(|head| head.end..head.end),
         }
+    }
+
+    /// The head of the first function of this name, where nothing tells its line.
+    pub(crate) fn first_definition(&self, name: &str) -> Option<Range<usize>> {
+        let named = pattern(&format!(r"\b{}\s*\([^;{{}}]*\{{", regex::escape(name)));
+        let mut heads = named
+            .find_iter(&self.code)
+            .filter_map(|found| self.function(found.end()).filter(|head| head.contains(&found.start())));
+        heads.next().filter(|_| !name.is_empty())
     }
 
     /// The head of the innermost function around `offset`.

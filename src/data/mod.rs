@@ -39,6 +39,8 @@ mod strings;
 #[cfg(feature = "cli")]
 pub(crate) mod tally;
 #[cfg(feature = "cli")]
+mod tallying;
+#[cfg(feature = "cli")]
 pub(crate) mod time;
 #[cfg(feature = "cli")]
 mod to_manifest;

@@ -65,7 +65,7 @@ pub(crate) enum Error {
     #[error("cannot compile a unit as the old run did: {0}")]
     OldCommand(String),
     #[error(
-        "no unit is the cause: the command also fails when each is compiled as in the old run. Look at the link and the libraries"
+        "inlining is not the cause, and neither is any unit: the command also fails when each is compiled as in the old run. Look at the link and the libraries"
     )]
     BadWithOldUnits,
     #[error(

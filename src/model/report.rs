@@ -1,5 +1,14 @@
 //! All that the report holds of a run: every site with its history, the functions, the counts, and what changed.
 
+use super::diff::Both;
+use super::diff::functions::{Whole, side_by_side};
+use super::diff::programs::{self, Suite};
+use crate::data::Filter;
+use crate::data::function::Fate;
+use crate::data::measure::Basis;
+use crate::names::symbol;
+use crate::store::Source;
+use indexmap::IndexMap;
 use std::slice;
 
 use rustc_hash::FxHashSet;
@@ -14,6 +23,9 @@ use crate::data::{self, Batch, Catalog, Roles};
 use crate::store::Question;
 
 const BY_KIND: [Key; 5] = [Key::Origin, Key::Family, Key::Pass, Key::Kind, Key::Outcome];
+
+/// A page holds the instructions of so much code, which comes to about 25 MB.
+const MOST_CODE_BYTES: u64 = 16 << 20;
 
 pub(crate) struct Contents {
     pub(crate) catalog: Catalog,
@@ -31,6 +43,10 @@ pub(crate) struct Contents {
     /// Of the changed sites that are not among `sites`.
     pub(crate) histories: Histories,
     pub(crate) definitions: Definitions,
+    /// The parts of each function that has instructions, in the base and in the run. Those that changed come first.
+    pub(crate) codes: Vec<Both<Vec<data::Function>>>,
+    /// If both runs have several programs.
+    pub(crate) suite: Option<Suite>,
 }
 
 pub(crate) fn gather(
@@ -40,30 +56,39 @@ pub(crate) fn gather(
     limit: usize,
 ) -> Result<Contents, QueryError> {
     let roles = if view.everything { Roles::All } else { view.site_roles() };
-    let questions = |roles| [Question::Histories(roles), Question::Functions];
+    let questions = |roles| [Question::Histories(roles), Question::Listings, Question::Counts(Roles::All)];
     let sides = match base {
-        Some(base) => diff::open([base, run], view, &BY_KIND, [&[], &questions(roles)])?.to_vec(),
-        None => vec![view.open(
-            run,
-            &[&questions(roles)[..], tabulate::count_question(view, &BY_KIND).as_slice()].concat(),
-        )?],
+        Some(base) => {
+            diff::open([base, run], view, &BY_KIND, [&questions(Roles::None), &questions(roles)])?.to_vec()
+        }
+        None => vec![view.open(run, &questions(roles))?],
     };
     let source = sides[sides.len() - 1];
-    let whole = View { everything: true, with_system: true, ..view.clone() };
+    // A baseline of counters cannot leave out system headers, so then no run does.
+    let with_system = view.with_system || !sides.iter().all(|side| side.has_decisions());
+    let whole = View { everything: true, with_system, ..view.clone() };
     let mut contents = Contents {
         catalog: source.catalog.clone(),
         sites: Vec::new(),
         site_total: 0,
         has_sites: source.has_sites(roles),
         functions: Vec::new(),
-        counts: sides.iter().map(|side| tabulate::count(side, &whole, &BY_KIND)).collect::<Result<_, _>>()?,
+        counts: sides
+            .iter()
+            .map(|side| tabulate::count_shown(side, &whole, &BY_KIND))
+            .collect::<Result<_, _>>()?,
         distributions: distributions::side_by_side(&sides, &view.filter, &[])?,
         diff: base.map(|_| diff::diff([sides[0], source], view, &[Key::Kind])).transpose()?,
         histories: Histories::default(),
         definitions: Definitions::default(),
+        codes: Vec::new(),
+        suite: base
+            .map(|_| programs::compare([sides[0], source], &view.filter))
+            .transpose()?
+            .filter(|it| it.programs.len() > 1),
     };
     source.each(
-        &questions(view.narrowed(roles, &source.catalog)),
+        &questions(view.narrowed(roles, &source.catalog))[..2],
         slice::from_ref(&view.filter),
         |batch| {
             contents.add(batch, view);
@@ -71,6 +96,7 @@ pub(crate) fn gather(
         },
     )?;
     contents.finish(limit);
+    contents.codes = codes(&contents.functions, base.map(|_| [sides[0], source]), &view.filter)?;
     let listed: FxHashSet<_> =
         contents.sites.iter().map(|(site, _)| (site.info.unit.id, site.info.id)).collect();
     let changes = contents.diff.iter().flat_map(|diff| &diff.sites).flat_map(|sites| &sites.changes);
@@ -81,7 +107,50 @@ pub(crate) fn gather(
     Ok(contents)
 }
 
+/// `functions` are those of the run. `sources` are the base and the run, if there is a base.
+fn codes(
+    functions: &[data::Function],
+    sources: Option<Both<&Source>>,
+    filter: &Filter,
+) -> Result<Vec<Both<Vec<data::Function>>>, QueryError> {
+    let grouped = |functions: &[data::Function]| {
+        let mut all = IndexMap::<_, Vec<_>>::new();
+        for part in functions.iter().filter(|it| !it.listing.is_empty() && it.fate == Fate::Kept) {
+            all.entry((part.unit, symbol::original(&part.symbol).to_owned())).or_default().push(part.clone());
+        }
+        all.values_mut().for_each(|parts| parts.sort_by(|a, b| a.symbol.cmp(&b.symbol)));
+        all
+    };
+    let mut all = match (sources, grouped(functions)) {
+        (None, new) => Vec::from_iter(new.into_values().map(|parts| [Vec::new(), parts])),
+        (Some(sources), new) => {
+            let mut sides = [grouped(&sources[0].whole(&[Question::Listings])?.functions), new];
+            let mut pairs = side_by_side(sources, [filter; 2])?;
+            pairs.retain(|pair| pair.is_taken(filter));
+            pairs.sort_by_key(|pair| pair.is_same() == Some(true));
+            let mut parts = |side: usize, whole: &Whole| {
+                sides[side].swap_remove(&(whole.unit, symbol::original(&whole.symbol).to_owned()))
+            };
+            let both = pairs.iter().map(|pair| {
+                [0, 1].map(|side| pair.0[side].as_ref().and_then(|it| parts(side, it)).unwrap_or_default())
+            });
+            both.filter(|both| both.iter().any(|parts| !parts.is_empty())).collect()
+        }
+    };
+    let mut bytes = 0;
+    all.retain(|both| {
+        bytes += both.iter().flatten().map(|part| part.bytes).sum::<u64>();
+        bytes <= MOST_CODE_BYTES
+    });
+    Ok(all)
+}
+
 impl Contents {
+    /// What tells a function from another of its name: its file, or else its unit.
+    pub(crate) fn home_of<'c>(&'c self, function: &'c data::Function) -> &'c str {
+        if function.at.file.is_empty() { &self.catalog[function.unit].name } else { &function.at.file }
+    }
+
     fn add(&mut self, batch: &Batch, view: &View) {
         let (mut selection, mut resolver, filter) = (view.on(batch), Resolver::new(batch), &view.filter);
         for site in &batch.sites {
@@ -90,7 +159,7 @@ impl Contents {
             );
         }
         let is_taken = |it: &&data::Function| {
-            it.is_code() && filter.takes_function(batch, it) && filter.takes_share(it.share)
+            it.basis != Basis::Data && filter.takes_function(batch, it) && filter.takes_share(it.share)
         };
         self.functions.extend(batch.functions.iter().filter(is_taken).cloned());
 

@@ -74,6 +74,11 @@ pub(crate) fn count(source: &Source, view: &View, keys: &[Key]) -> Result<Groups
     tabulate(source, view, keys, count_question(view, keys).as_slice())
 }
 
+/// The same, without the system headers unless the view shows them. The source was opened for counts.
+pub(super) fn count_shown(source: &Source, view: &View, keys: &[Key]) -> Result<Groups, QueryError> {
+    tabulate(source, view, keys, &[Question::Counts(view.rows())])
+}
+
 /// The first of `questions` gives the decisions, and the second the sites.
 fn tabulate(
     source: &Source,

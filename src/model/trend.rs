@@ -70,6 +70,37 @@ pub(crate) fn functions(
     view: &View,
     basis: Basis,
 ) -> Result<Vec<FunctionTrend>, QueryError> {
+    Ok(with_news(all_functions(runs, view, basis)?))
+}
+
+/// All that a report shows of a series.
+pub(crate) struct Series {
+    /// Each measure's sum in each run. `None` where no function has it.
+    pub(crate) totals: BTreeMap<&'static str, Vec<Option<u64>>>,
+    pub(crate) functions: Vec<FunctionTrend>,
+    pub(crate) sites: Vec<SiteTrend>,
+}
+
+pub(crate) fn series(runs: &[Handle], view: &View) -> Result<Series, QueryError> {
+    let (sites, mut totals) = (sites(runs, view)?, BTreeMap::new());
+    let has_measures = runs.iter().all(|run| run.source(&[]).is_ok_and(|source| source.has_measures()));
+    let all = if has_measures { all_functions(runs, view, Basis::Code)? } else { Vec::new() };
+    for (&name, values) in all.iter().flat_map(|function| &function.measures) {
+        let sums = totals.entry(name).or_insert_with(|| vec![None; runs.len()]);
+        sums.iter_mut().zip(values).for_each(|(sum, value)| *sum = super::group::add(*sum, *value));
+    }
+    Ok(Series { totals, functions: with_news(all), sites })
+}
+
+fn with_news(mut all: Vec<FunctionTrend>) -> Vec<FunctionTrend> {
+    all.retain(|it| !it.news().is_empty());
+    all.sort_by_cached_key(|it| {
+        std::cmp::Reverse(it.news().iter().map(|news| u128::from(news.0)).sum::<u128>())
+    });
+    all
+}
+
+fn all_functions(runs: &[Handle], view: &View, basis: Basis) -> Result<Vec<FunctionTrend>, QueryError> {
     require_series(runs)?;
     let sources = runs
         .iter()
@@ -105,13 +136,7 @@ pub(crate) fn functions(
         }
         latest = next;
     }
-    let mut all = Vec::from_iter(
-        all.into_iter().filter(|(is_taken, it)| *is_taken && !it.news().is_empty()).map(|it| it.1),
-    );
-    all.sort_by_cached_key(|it| {
-        std::cmp::Reverse(it.news().iter().map(|news| u128::from(news.0)).sum::<u128>())
-    });
-    Ok(all)
+    Ok(all.into_iter().filter_map(|(is_taken, it)| is_taken.then_some(it)).collect())
 }
 
 /// Those whose verdict changed anywhere. The ones that were both accepted and rejected come first.

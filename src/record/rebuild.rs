@@ -133,6 +133,11 @@ impl Rebuild {
                     made.insert(alias, new.clone().map(|new| vec![new]));
                 }
             }
+            // A program asks for it by this name, and would otherwise find the old one.
+            if let Some((new, name)) = new.as_ref().zip(driver_call::soname(&link.facts.invocation)) {
+                let _ =
+                    std::os::unix::fs::symlink(file_name(new), path(new).with_file_name(file_name(&name)));
+            }
             made.insert(old, new.map(|new| vec![new]));
         }
         programs.par_iter().try_for_each(|link| work.link(link, &made).map(drop))?;

@@ -3,7 +3,7 @@
 //! A thread has no cells at an enum's first use, and none while it exits. Both end in [`add_slowly`],
 //! as does a carry.
 
-use super::watch;
+use super::listener::listener;
 use std::cell::RefCell;
 use std::marker::PhantomData;
 use std::mem::ManuallyDrop;
@@ -38,7 +38,7 @@ impl Place {
 
     /// The unit whose counts are kept apart. Only a dump can show that.
     fn account(&self) -> Option<&Arc<str>> {
-        self.unit.as_ref().filter(|_| watch::is_dumping())
+        self.unit.as_ref().filter(|_| listener().is_some())
     }
 
     /// Whether both count into the same books.
@@ -66,7 +66,7 @@ pub(super) fn current() -> Arc<Ledger> {
 pub(super) fn add_slowly(group: &'static Group, index: usize, amount: u64) {
     let kind = &group.kinds()[index];
     // Asked first, so that a process that only counts has a dump too.
-    let (is_dumping, place) = (watch::is_dumping(), with_place(Place::clone));
+    let (is_dumping, place) = (listener().is_some(), with_place(Place::clone));
     match kind.form {
         Form::Sum => add_to_total(&place, group, index, amount),
         Form::Measure(_) => {
@@ -110,7 +110,7 @@ pub(super) fn sample(group: &'static Group, kind: &'static Kind, value: u64, sel
             .map(|(_, pool)| pool.lock().add(value, self_time))
     });
     if added != Ok(Some(())) {
-        let (_, place) = (watch::is_dumping(), with_place(Place::clone));
+        let (_, place) = (listener().is_some(), with_place(Place::clone));
         let unit = place.account();
         let pool = place.ledger().books().of(unit).lease_pool(group, kind);
         pool.lock().add(value, self_time);

@@ -1,5 +1,6 @@
 //! Those who see decisions and chances as they happen: remarks, limits, hooks, the dump, a collecting scope.
 
+use super::listener::{Listener, listener};
 use std::cell::Cell;
 use std::fmt;
 use std::sync::Arc;
@@ -11,20 +12,6 @@ use super::settings::{Limits, Remarks, warn};
 use super::thread::{self, Place};
 use super::{Decision, Group, Kind, switch};
 
-/// The dump, as the registry sees it.
-pub(crate) trait Listener: Sync {
-    /// `scopes` are the numbers of all scopes around the decision.
-    fn decided(&self, decision: &Decision, scopes: &[u64]);
-    fn discarded(&self, scope: u64);
-    fn allows(&self, kind: &'static Kind, unit: Option<&str>, function: Option<&str>) -> bool;
-}
-
-/// Gives the listener, if the environment asks for one. It is found at link time, since tests and
-/// plug-ins have no `main` that could hand it over before their first decision.
-pub(crate) struct Tap(pub(crate) fn() -> Option<&'static dyn Listener>);
-
-inventory::collect!(Tap);
-
 struct Environment {
     remarks: Remarks,
     limits: Limits,
@@ -33,7 +20,7 @@ struct Environment {
 
 static ENVIRONMENT: Lazy<Environment> = Lazy::new(|| {
     let (remarks, limits) = (Remarks::from_environment(), Limits::from_environment());
-    let listener = inventory::iter::<Tap>().find_map(|tap| tap.0());
+    let listener = listener();
     if remarks.is_empty() && limits.is_empty() && listener.is_none() {
         switch::dismiss_environment();
     }
@@ -82,11 +69,6 @@ impl fmt::Debug for Hook {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Hook").finish_non_exhaustive()
     }
-}
-
-/// The first call reads the environment, and opens the dump if that asks for one.
-pub(super) fn is_dumping() -> bool {
-    ENVIRONMENT.listener.is_some()
 }
 
 /// A decision in this thread's context, if anyone wants it.

@@ -113,6 +113,14 @@ impl Output for Assemblies<'_> {
     }
 }
 
+/// With what it points to demangled.
+pub(super) fn readable(instruction: &Instruction) -> String {
+    let (text, pointee) = instruction.split();
+    let shown = |it: &str| if it.starts_with('_') { symbol::short(it) } else { it.to_owned() };
+    let colon = if instruction.is_label() { ":" } else { "" };
+    pointee.map_or(text.to_owned(), |it| format!("{text}<{}>{colon}", shown(it)))
+}
+
 /// An instruction that stayed is news if it ran much more or less often.
 fn costs_differ(code: Both<&[Instruction]>, row: &Row) -> bool {
     let [old, new] = [0, 1].map(|side| code[side][row[side]?].cost);
@@ -143,11 +151,9 @@ impl<'p> Printer<'p> {
     fn add(&mut self, code: Both<&'p [Instruction]>, row: Row, is_change: bool) {
         let both = [0, 1].map(|side| row[side].map(|index| &code[side][index]));
         let Some(instruction) = both[1].or(both[0]) else { return };
-        let (text, pointee) = instruction.split();
-        let shown = |it: &str| if it.starts_with('_') { symbol::short(it) } else { it.to_owned() };
-        let text = pointee.map_or(text.to_owned(), |it| format!("{text}<{}>", shown(it)));
+        let text = readable(instruction);
         if instruction.is_label() {
-            return self.lines.push(format!("  {}:", text.trim_end_matches(':')));
+            return self.lines.push(format!("  {text}"));
         } else if instruction.places.first().is_some_and(|at| self.last_place.replace(at) != Some(at)) {
             self.add_place(instruction, both[1].is_some());
         }

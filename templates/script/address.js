@@ -20,6 +20,12 @@ export function hrefWith(changes) {
   return href(current.view, { ...current, ...changes });
 }
 
+/** The same, for a link that outlasts the selection. It selects nothing. */
+export function refined(changes) {
+  const selects = { functions: "function", reasons: "kind" }[current.view] ?? "site";
+  return hrefWith({ [selects]: "", line: "", ...changes });
+}
+
 /** A step that the back button undoes. */
 export function go(address) {
   save();
@@ -52,7 +58,7 @@ export function watchAddress(listener) {
 
 function follow(event) {
   const link = event.target.closest("a[href^='#']");
-  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  if (!link || event.defaultPrevented || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
   go(link.getAttribute("href"));
 }

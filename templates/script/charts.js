@@ -16,7 +16,7 @@ export function barChart(rows) {
 /** The same, for values on either side of zero. */
 export function changeChart(rows) {
   const [below, above] = [-1, 1].map((sign) => largest(rows, (row) => sign * row.value));
-  const part = (value) => value / (below + above);
+  const part = (value) => value / (below + above) || 0;
   const bar = ({ value, tone }) => [
     h(`span.bar.${tone}`, { "--from": part(below + Math.min(value, 0)), "--part": part(Math.abs(value)) }),
     h("span.axis", { "--part": part(below) }),
@@ -26,8 +26,37 @@ export function changeChart(rows) {
 
 function chartOf(rows, barOf) {
   const draw = (row) =>
-    h("a", { href: row.address }, h("span.line", row.label), h("span.track", barOf(row)), h("span.figure", row.text));
+    h(
+      row.address ? "a" : "div",
+      { href: row.address },
+      h("span.line", row.label),
+      h("span.track", barOf(row)),
+      h("span.figure", row.text),
+    );
   return rows.length > 0 && h("div.chart", rows.map(draw));
+}
+
+/** Points of `{ label, value, text, address }`, joined by a line. One without a value leaves a gap. */
+export function lineChart(points) {
+  const values = points.map((point) => point.value).filter((value) => value !== null);
+  const [least, most] = [Math.min(...values), Math.max(...values)];
+  const part = (point) => (point?.value === null ? undefined : point && (point.value - least) / (most - least || 1));
+  const draw = (point, index) => {
+    const [from, to] = [points[index - 1], point].map(part);
+    const marks = [
+      from !== undefined && to !== undefined && h("span.slope", { "--from": from }),
+      to !== undefined && h("span.dot"),
+    ];
+    const attributes = { href: point.address || null, "--part": to ?? 0 };
+    return h(
+      point.address ? "a" : "div",
+      attributes,
+      h("span.figure", point.text),
+      h("span.plot", marks),
+      h("small.rest", point.label),
+    );
+  };
+  return h("div.line-chart", points.map(draw));
 }
 
 /** One bar, split by outcome. */

@@ -6,6 +6,7 @@ import { h, joined } from "./dom.js";
 import { counted, grouped } from "./numbers.js";
 import { report } from "./report.js";
 import { withWords } from "./search.js";
+import { cutNote } from "./site-filters.js";
 import { Table } from "./table.js";
 
 const FILE_STATES = {
@@ -47,7 +48,7 @@ export function filesView() {
     const items = withWords(all, state.q, (file) => file.title);
     const missing = items.filter((file) => file.state === "missing").length;
     const hint = missing > 0 && `${grouped(missing)} not found: --source-root says where to look`;
-    return { items, status: joined([h("strong", counted(items.length, "file")), hint], " · ") };
+    return { items, status: joined([h("strong", counted(items.length, "file")), hint, cutNote()], " · ") };
   };
   const columns = [
     { title: "File", width: "1fr", corner: "north-west", text: (file) => file.title, cell: name },

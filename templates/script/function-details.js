@@ -3,9 +3,9 @@
 import { href } from "./address.js";
 import { entryOf } from "./blocks.js";
 import { fill, firstOf, h, joined } from "./dom.js";
-import { counted, grouped, percent, size } from "./numbers.js";
+import { counted, grouped, percent, signed, size, sum } from "./numbers.js";
 import { delta, facts, functionLink, meter, movement, nameLink, placeLink, section, siteItem, tile } from "./parts.js";
-import { placeOf, report } from "./report.js";
+import { isCut, placeOf, report } from "./report.js";
 
 /** So many entries of a list show at first. */
 const FIRST_FEW = 12;
@@ -22,15 +22,21 @@ export function functionDetails(it) {
     h("h2", nameLink(it.label)),
     h("p.whole", placeLink(it.at)),
     h("div.tiles", functionTiles(it).filter(Boolean).map(tile)),
+    section("Instructions", firstOf(it.codes, FIRST_FEW, codeLink)),
     report.base &&
       section(
         `Since ${report.base.label}`,
+        firstOf(it.changed, 3, (changed) => account(changed, changes.length > 0)),
         measureChanges(it),
         firstOf(changes, FIRST_FEW / 2, (site) => siteItem(site, "changes")),
       ),
     section(
       it.bodies.length > 1 ? `Inline trees of ${it.bodies.length} bodies` : "Inline tree",
-      firstOf(it.bodies, FIRST_FEW, bodyTree),
+      firstOf(
+        it.bodies.filter((body) => !body.own),
+        FIRST_FEW,
+        bodyTree,
+      ),
     ),
     report.bodies.length > 0 && !it.bodies.length && h("p.soft", "It has no body of its own in the machine code."),
     section("Sites in it", siteList(it.sites)),
@@ -43,34 +49,83 @@ function functionTiles(it) {
   return [
     it.bytes !== undefined && { label: "Code", value: size(it.bytes), note: delta(it.growth, it.growth > 0, size) },
     it.stack !== undefined && { label: "Stack", value: size(it.stack) },
-    it.share > 0 && {
+    it.time > 0 && {
       label: "Own time",
-      value: percent(it.share),
-      note: report.time.length > 0 && `was ${percent(Math.max(it.oldShare, 0))}`,
+      value: percent(it.time / report.time.total.new),
+      note: delta(it.timeGrowth ?? 0) || grouped(it.time),
     },
+    ...(it.bodies[0]?.own ?? []).map(([name]) => ({ label: name, value: grouped(it[name]) })),
     it.checks > 0 && { label: "Bounds checks", value: grouped(it.checks) },
     {
       label: "Sites in it",
       value: grouped(it.sites.length),
-      note: `${grouped(it.rejected)} rejected`,
+      note: isCut() ? "of those that --limit kept" : `${grouped(it.rejected)} rejected`,
       address: href("sites", { function: it.key }),
     },
     {
       label: "Calls of it",
       value: grouped(it.callers.length),
-      note: `${grouped(inlined)} inlined`,
+      note: isCut() ? "of those that --limit kept" : `${grouped(inlined)} inlined`,
       address: href("sites", { callee: it.key }),
     },
   ];
 }
 
-function measureChanges({ measures }) {
-  const isOfSeveral = new Set(measures.map((measure) => measure.function)).size > 1;
-  const line = (measure) => {
-    const which = measure.isOfLoop ? placeLink(measure.at) : isOfSeveral && h("span.code", measure.function.short);
-    return facts([[measure.name, [movement(measure), which && h("p.soft.small", which)]]]);
+function codeLink({ name, rank }) {
+  const address = href("code", { function: name.function.key, body: rank });
+  return h(
+    "p.line",
+    h("a", { href: address }, report.base ? "Old beside new" : "With their source lines"),
+    name.function.codes.length > 1 && nameLink(name.short),
+  );
+}
+
+/** What changed in one body. It is unpacked now. */
+function account(changed, hasCause) {
+  const node = h("div");
+  const table = (title, rows) => {
+    const row = ([name, [old, now]]) =>
+      h(
+        "tr",
+        h("th", name || "its own lines"),
+        h("td", grouped(old)),
+        h("td", grouped(now)),
+        h("td", signed(now - old)),
+      );
+    return (
+      rows.length > 0 &&
+      h(
+        "table.figures",
+        h("caption", title),
+        rows.slice(0, FIRST_FEW).map(row),
+        rows.length > FIRST_FEW && rest(rows.slice(FIRST_FEW)).map(row),
+      )
+    );
   };
-  return firstOf(measures, FIRST_FEW, line);
+  const rest = (rows) => [[`${grouped(rows.length)} others`, [0, 1].map((side) => sum(rows, (row) => row[1][side]))]];
+  entryOf(report.accounts, changed.index).then(({ measures, calls, bytes, command }) => {
+    const canExplain = changed.bytes.some(Boolean);
+    const advice = [!hasCause && "No verdict in it changed, so no cause is known. ", "This names the pass:"];
+    fill(
+      node,
+      changed.name.function.changed.length > 1 && h("p", nameLink(changed.name.short, null, changed.name.full)),
+      facts(measures.map(([name, [old, now]]) => [name, `${grouped(old)} → ${grouped(now)}`])),
+      table("Bytes, by what was inlined", bytes),
+      table("Calls", calls),
+      canExplain && [h("p.soft", advice), h("p.cure", h("code.select", command))],
+    );
+  });
+  return node;
+}
+
+/** Those of its loops. */
+function measureChanges({ measures }) {
+  const line = (measure) => facts([[measure.name, [movement(measure), h("p.soft.small", placeLink(measure.at))]]]);
+  return firstOf(
+    measures.filter((measure) => measure.isOfLoop),
+    FIRST_FEW,
+    line,
+  );
 }
 
 function bodyTree(body, index) {

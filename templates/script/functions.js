@@ -1,13 +1,13 @@
 // The table of functions: those in the machine code, and those that only their sites tell of.
 
-import { href, hrefWith } from "./address.js";
 import { splitBar } from "./charts.js";
 import { h, joined } from "./dom.js";
 import { functionDetails } from "./function-details.js";
 import { counted, grouped, largest, size, sum } from "./numbers.js";
-import { delta, meter, nameLink, placeLink, shareText } from "./parts.js";
+import { delta, meter, nameLink, placeLink } from "./parts.js";
 import { report } from "./report.js";
 import { withWords } from "./search.js";
+import { cutNote } from "./site-filters.js";
 import { Table } from "./table.js";
 import { chip } from "./workspace.js";
 
@@ -39,10 +39,10 @@ function answerFunctions(all, state) {
   const inRange = all.filter((it) => RANGED.filter((key) => state[key]).every(isInRange(it)));
   const items = withWords(inRange, state.q, (it) => `${it.key} ${it.label} ${it.at.file.title}`);
   const bytes = sum(items, (it) => it.bytes);
-  const code = report.bodies.length
+  const code = report.bodies.some((body) => body.bytes)
     ? `${size(bytes)} of code`
     : "no sizes, since this run has no machine code: optstat record reads it";
-  const status = joined([h("strong", counted(items.length, "function")), code], " · ");
+  const status = joined([h("strong", counted(items.length, "function")), code, cutNote()], " · ");
   return { items, status, controls: RANGED.map((key) => chip(state, key)) };
 }
 
@@ -55,19 +55,14 @@ function functionColumns(all) {
       cell: (it) => it[key] !== undefined && cell(it),
       ...more,
     };
-  const [mostBytes, mostTime] = ["bytes", "share"].map((key) => largest(all, (it) => it[key]));
+  const [mostBytes, mostTime] = ["bytes", "time"].map((key) => largest(all, (it) => it[key]));
   const name = (it) => {
     const bodies = it.bodies.length > 1 && h("span.tag", `${it.bodies.length} bodies`);
-    return h("span.line", nameLink(it.label, hrefWith({ function: it.key })), bodies);
+    return h("span.line", nameLink(it.label), bodies);
   };
   const sites = (it) =>
-    it.sites.length > 0 &&
-    h(
-      "a.line.spread",
-      { href: href("sites", { function: it.key }) },
-      splitBar(it),
-      h("span.count", grouped(it.sites.length)),
-    );
+    it.sites.length > 0 && h("span.line.spread", splitBar(it), h("span.count", grouped(it.sites.length)));
+  const own = new Set(report.bodies.flatMap((body) => body.own ?? []).map(([measure]) => measure));
   return [
     { title: "Function", width: "3fr", corner: "north-west", text: (it) => it.key, cell: name },
     {
@@ -78,10 +73,16 @@ function functionColumns(all) {
       tie: (a, b) => a.at.line - b.at.line,
       cell: (it) => placeLink(it.at),
     },
-    figure("Time", "share", (it) => meter(shareText(it), it.share / mostTime), {
+    figure("Time", "time", (it) => meter(grouped(it.time), it.time / mostTime), {
+      width: "7.5rem",
       corner: "south-east",
-      hint: "Its own share of the profile",
+      hint: `Its own, in ${report.time?.unit}`,
     }),
+    figure("Time change", "timeGrowth", (it) => delta(it.timeGrowth), {
+      width: "7rem",
+      hint: "Since the base. What sampling explains is no change",
+    }),
+    ...[...own].map((measure) => figure(measure, measure, (it) => grouped(it[measure]), { width: "8rem" })),
     figure("Bytes", "bytes", (it) => meter(grouped(it.bytes), it.bytes / mostBytes, "size"), { corner: "north-east" }),
     figure("Change", "growth", (it) => delta(it.growth), { width: "5rem", hint: "In bytes, since the base" }),
     figure("Stack", "stack", (it) => grouped(it.stack), { width: "4.5rem", hint: "The largest frame, in bytes" }),

@@ -1,6 +1,7 @@
 // One source file, with each verdict under its line.
 
 import { amend, go, href, hrefWith } from "./address.js";
+import { codeAddress } from "./code.js";
 import { fill, h } from "./dom.js";
 import { grouped, largest } from "./numbers.js";
 import { changeTag, meter, nameLink, notice, shareText, verdictLine } from "./parts.js";
@@ -26,6 +27,8 @@ export class Listing {
   #workspace;
   #state;
   #text;
+  #file;
+  #query;
   /** A line's number, or the sites of one note. */
   #rows = [];
   #sitesByLine = new Map();
@@ -43,18 +46,22 @@ export class Listing {
     const file = report.filesByKey.get(state.file) ?? site?.at.file;
     const text = file?.block === undefined ? { lines: [] } : await textOf(file);
     if (state !== this.#state || !this.node.isConnected) return;
-    let line = 0;
+    let [line, isFiltered] = [0, false];
     if (this.#workspace.isNewQuestion(state)) {
       const top = text === this.#text && this.#lineOf(this.#rows[this.#scroller.firstInView]);
+      isFiltered = Boolean(top) && state.q !== this.#query;
+      [this.#query, this.#file, this.#selected] = [state.q, file, -1];
       this.#text = text;
       this.#layOut(file, state, site);
-      line = Number(state.line) || site?.at.line || top || this.#lineOf(this.#rows.find(Array.isArray));
+      // The selected site stays, whether it matches or not.
+      const first = this.#lineOf(this.#rows.find((row) => Array.isArray(row) && !row.includes(site)));
+      line = (isFiltered && first) || Number(state.line) || site?.at.line || top || first;
     }
     this.#workspace.showDetails(state, site, siteDetails);
-    this.#selected = site ? this.#rows.findIndex((row) => Array.isArray(row) && row.includes(site)) : -1;
+    if (site) this.#selected = this.#rows.findIndex((row) => Array.isArray(row) && row.includes(site));
     const marked = this.#selected < 0 && state.line ? this.#rows.indexOf(Number(state.line)) : this.#selected;
     this.#scroller.select(marked);
-    this.#scroller.reveal(marked < 0 ? this.#rows.indexOf(line) : marked);
+    this.#scroller.reveal(marked < 0 || isFiltered ? this.#rows.indexOf(line) : marked);
   }
 
   /** Selects the next note up or down, after so many pages. */
@@ -72,6 +79,7 @@ export class Listing {
 
   enter() {
     if (this.#selected < 0) this.move(1);
+    else this.#pick(this.#selected);
   }
 
   close() {
@@ -112,11 +120,13 @@ export class Listing {
   #drawRow(index) {
     const [row, { lines, inComment }] = [this.#rows[index], this.#text];
     if (!Array.isArray(row)) {
+      const code = codeAddress(this.#file, row);
       const number = h("a.gutter", { href: hrefWith({ line: row, site: "" }) }, String(row));
       return h(
         "div.source-line",
         number,
         h("span", coloured(lines[row - 1], inComment[row - 1], this.#sitesByLine.get(row))),
+        code && h("a.to-code", { href: code }, "instructions"),
       );
     }
     const indent = /^\s{0,40}/.exec(lines[row[0].at.line - 1])[0];
@@ -157,18 +167,14 @@ function notesOf(sites) {
 
 function noteOf(sites) {
   const [site] = sites;
-  const { at } = site;
-  const link = (role) => nameLink(site[role].short, href("sites", { [role]: site[role].bare }), site[role].full);
-  const copies = href("sites", {
-    file: at.file.key,
-    at: `${at.line}:${at.column}`,
-    kind: site.kinds[0].key,
-    callee: site.callee?.bare,
-  });
+  const link = (role) =>
+    nameLink(site[role].short, href("sites", { [role]: site[role].function.key }), site[role].full);
+  const copies = href("sites", { copies: sites.map((one) => one.key).join(" "), system: "show", gone: "show" });
   const hottest = sites.find((one) => one.share === largest(sites, (other) => other.share)) ?? site;
   return h(
-    `span.note-box.line.${site.outcome}`,
+    `span.note-box.line.${site.isOnlyOld ? "rejected" : site.outcome}`,
     changeTag(site.change),
+    site.isOnlyOld && h("span.soft", "was"),
     verdictLine({ ...site, figures: sites.every((other) => other.figures === site.figures) ? site.figures : "" }),
     site.callee ? link("callee") : h("span.soft", site.topic),
     sites.length > 1

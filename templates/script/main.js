@@ -1,6 +1,7 @@
 // Starts the page, and shows the view that the address names.
 
 import { watchAddress } from "./address.js";
+import { CodeView } from "./code.js";
 import { distributionsView } from "./distributions.js";
 import { fill, h } from "./dom.js";
 import { filesView, listedFiles } from "./files.js";
@@ -13,6 +14,7 @@ import { reasonsView } from "./reasons.js";
 import { isUsual, loadReport, report } from "./report.js";
 import { changesView, sitesView } from "./sites.js";
 import { summaryView } from "./summary.js";
+import { stepView } from "./trend.js";
 
 const main = document.querySelector("main");
 let showing = {};
@@ -32,6 +34,8 @@ function offeredViews() {
     functions && { name: "functions", title: "Functions", count: functions, make: functionsView },
     { name: "reasons", title: report.hasSites ? "Reasons" : "Counters", count: report.kinds.length, make: reasonsView },
     files && { name: "source", title: "Source", count: files, make: filesView },
+    functions && { name: "code", under: "functions", make: () => new CodeView() },
+    report.trend && { name: "step", under: "summary", make: stepView },
     files && { name: "listing", under: "source", make: () => new Listing() },
     (functions || report.distributions.length) && {
       name: "distributions",

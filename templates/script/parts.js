@@ -32,12 +32,13 @@ function lastScopeEnd(text) {
 }
 
 export function functionLink(name) {
-  return nameLink(name.short, href("functions", { function: name.bare }), name.full);
+  return nameLink(name.short, href("functions", { function: name.function.key }), name.full);
 }
 
 /** `callee into caller`, or the function that holds a loop or region. Each name leads to its sites. */
 export function subject(site) {
-  const link = (role) => nameLink(site[role].short, href("sites", { [role]: site[role].bare }), site[role].full);
+  const link = (role) =>
+    nameLink(site[role].short, href("sites", { [role]: site[role].function.key }), site[role].full);
   const within = site.function.symbol ? link("function") : h("span.soft", "unknown function");
   const region = site.region && h("span.soft.rest", site.region);
   return h("span.line", site.callee && [link("callee"), h("span.soft", "into")], within, region);
@@ -69,13 +70,14 @@ export function placeLink(at, site) {
   if (!at.file.path) return null;
   const title = placeText(at);
   const text = placeText({ ...at, column: 0 }, at.file.label);
-  const hasSource = at.file.block !== undefined && !site?.isOnlyOld;
+  const hasSource = at.file.block !== undefined && (!site || site.isInSource);
   const address = href("listing", { file: at.file.key, ...(site ? { site: site.key } : { line: at.line }) });
   return h(hasSource ? "a.place" : "span.place", { title, href: hasSource ? address : null }, h("bdi", text));
 }
 
 export function shareText({ share, isEstimate }) {
-  return share ? `${isEstimate ? "~" : ""}${percent(share)}` : "";
+  const text = share ? percent(share) : "";
+  return isEstimate && /^\d/.test(text) ? `~${text}` : text;
 }
 
 /** A figure in front of a bar of this length, from 0 to 1. */
@@ -105,6 +107,11 @@ export function facts(pairs) {
 
 export function section(title, ...content) {
   return content.flat(Infinity).some(Boolean) && h("section", h("h3", title), content);
+}
+
+export function card(title, [linkText, address], ...content) {
+  const header = h("header", h("h2", title), address && h("a", { href: address }, linkText));
+  return content.flat().some(Boolean) && h("section.card", header, content);
 }
 
 export function notice(...content) {

@@ -7,6 +7,7 @@ import { counted, grouped, growth, largest, ranked, signed } from "./numbers.js"
 import { delta, facts, mark, meter, nameLink, prose, section, tile } from "./parts.js";
 import { report } from "./report.js";
 import { withWords } from "./search.js";
+import { cutNote } from "./site-filters.js";
 import { Table } from "./table.js";
 import { menu } from "./workspace.js";
 
@@ -38,7 +39,7 @@ function answerReasons(all, state) {
     menu(state, key, `Any ${key}`, all.map((kind) => kind[field]).sort()),
   );
   const note = report.sites.length > 0 && "a count has every attempt, and a site has one verdict";
-  return { items, controls, status: joined([h("strong", counted(items.length, "kind")), note], " · ") };
+  return { items, controls, status: joined([h("strong", counted(items.length, "kind")), note, cutNote()], " · ") };
 }
 
 function reasonColumns(all) {

@@ -1,4 +1,4 @@
-// The report, as objects that point at each other. `src/render/html` writes what is read here.
+// The report, as objects that point at each other. `src/render/report` writes what is read here.
 
 import { block, entriesOf } from "./blocks.js";
 import { largest, sum } from "./numbers.js";
@@ -19,7 +19,9 @@ export async function loadReport() {
   sites.forEach(linkSite);
   bodies.forEach(linkBody);
   report.measures.forEach(linkMeasure);
-  for (const moved of report.time) report.names[moved.function].function.oldShare += moved.old - moved.new;
+  report.changed.forEach(linkChanged);
+  report.codes.forEach(linkCode);
+  report.time?.rows.forEach(linkTime);
 
   // Two units of one name may have sites of one id.
   report.sitesByKey = keyed(
@@ -39,6 +41,11 @@ export async function loadReport() {
 /** Whether a site shows without being asked for. */
 export function isUsual(site) {
   return report.showsAll || !(site.isSystem || site.isGone);
+}
+
+/** Whether `--limit` left sites out of the page. */
+export function isCut() {
+  return report.sites.length < report.siteTotal;
 }
 
 /** A place as it is stored, `[file, line, column]`, as an object. */
@@ -67,16 +74,17 @@ function tally() {
   return { accepted: 0, rejected: 0, note: 0 };
 }
 
-/** A function is a source name, with all its overloads, instances and clones. */
+/** A function is a source name, with all its overloads, instances and clones. A file tells two static ones apart. */
 function linkName(name) {
   name.short ??= name.symbol;
   name.full ??= name.symbol;
   name.bare ??= name.symbol;
-  if (!report.functionsByName.has(name.bare)) {
-    const lists = { names: [], bodies: [], sites: [], callers: [], measures: [] };
-    report.functionsByName.set(name.bare, { key: name.bare, ...lists, ...tally(), oldShare: 0 });
+  const key = name.file ? `${name.bare}@${name.file}` : name.bare;
+  if (!report.functionsByName.has(key)) {
+    const lists = { names: [], bodies: [], sites: [], callers: [], measures: [], changed: [], codes: [] };
+    report.functionsByName.set(key, { key, ...lists, ...tally() });
   }
-  name.function = report.functionsByName.get(name.bare);
+  name.function = report.functionsByName.get(key);
   name.function.names.push(name);
 }
 
@@ -92,7 +100,11 @@ function linkFiles() {
   );
   for (const file of report.files) {
     file.title = file.key === file.path ? file.path : `${file.path} (${file.from})`;
-    Object.assign(file, tally(), { label: ends(file).find((end) => uses.get(end) === 1) ?? file.title, sites: [] });
+    Object.assign(file, tally(), {
+      label: ends(file).find((end) => uses.get(end) === 1) ?? file.title,
+      sites: [],
+      codes: [],
+    });
   }
 }
 
@@ -112,10 +124,10 @@ function linkVerdict(verdict) {
   verdict.kinds = verdict.kinds.map((kind) => report.kinds[kind]);
   verdict.figures = report.texts[verdict.figures ?? 0];
   verdict.at = placeOf(verdict.at);
+  verdict.isAccepted = verdict.outcome === "accepted";
   const wasAccepted = verdict.kinds[0].outcome === "accepted";
   if (verdict.isAccepted) verdict.overruled = !wasAccepted && "done in the code";
   else verdict.overruled = wasAccepted ? "undone in the code" : verdict.inCode === false && "optimised away";
-  verdict.outcome = verdict.isAccepted ? "accepted" : verdict.kinds[0].outcome === "note" ? "note" : "rejected";
 }
 
 function linkSite(site, index) {
@@ -126,9 +138,11 @@ function linkSite(site, index) {
   site.function = report.names[site.function ?? 0];
   site.callee = site.callee ? report.names[site.callee] : null;
   site.topic = site.kinds[0].topic;
-  site.category = site.outcome === "rejected" ? site.kinds[0].category : "";
   site.isGone = !site.isAccepted && site.inCode === false;
-  if (!site.isUnlisted) site.at.file.sites.push(site);
+  // A loss that only the machine code shows is marked where its line is now.
+  site.isInSource = !site.isOnlyOld || (site.change === "lost" && site.lineNow > 0);
+  if (site.isOnlyOld && site.isInSource) site.at.line = site.lineNow;
+  if (site.isInSource && (!site.isUnlisted || site.change)) site.at.file.sites.push(site);
 }
 
 function countSite(site) {
@@ -156,17 +170,38 @@ function linkMeasure(measure) {
   measure.function?.function.measures.push(measure);
 }
 
+function linkChanged(changed, index) {
+  Object.assign(changed, { index, name: report.names[changed.function], at: placeOf(changed.at) });
+  changed.name.function.changed.push(changed);
+}
+
+function linkCode(code, index) {
+  const name = report.names[code.function];
+  Object.assign(code, { index, name, at: placeOf(code.at), rank: name.function.codes.length });
+  name.function.codes.push(code);
+  code.at.file.codes.push(code);
+}
+
+function linkTime(row) {
+  row.name = report.names[row.function];
+  if (row.library !== undefined) return;
+  const it = row.name.function;
+  it.time = (it.time ?? 0) + row.new;
+  if (row.old !== undefined) it.timeGrowth = (it.timeGrowth ?? 0) + (row.isNoise ? 0 : row.new - row.old);
+}
+
 /** Adds up a function's bodies, and says whether it is worth a row. */
 function finishFunction(it) {
-  const { bodies, sites, measures, names } = it;
+  const { bodies, sites, measures, changed, names } = it;
   bodies.sort((a, b) => b.bytes - a.bytes);
   const known = (key, combine) =>
     bodies.some((body) => key in body) ? combine(bodies, (body) => body[key]) : undefined;
   Object.assign(it, { bytes: known("bytes", sum), stack: known("stack", largest), share: known("share", sum) });
   it.checks = sum(bodies, (body) => body.checks);
-  it.growth = sum(measures, (measure) => (measure.name === "bytes" ? measure.growth : 0));
-  it.oldShare += it.share ?? 0;
-  it.label = names.length > 1 ? it.key : names[0].short;
-  it.at = [...bodies, ...measures].find((one) => one.at.file.path)?.at ?? sites[0]?.at ?? placeOf();
-  return it.key !== "" && bodies.length + sites.length + measures.length > 0;
+  it.growth = sum(changed, ({ bytes }) => bytes[1] - bytes[0]);
+  for (const [name, value] of bodies.flatMap((body) => body.own ?? [])) it[name] = (it[name] ?? 0) + value;
+  it.label = names.length > 1 ? names[0].bare : names[0].short;
+  const home = names[0].file && { file: { path: names[0].file, title: names[0].file, label: names[0].file } };
+  it.at = [...bodies, ...changed, ...measures].find((one) => one.at.file.path)?.at ?? home ?? sites[0]?.at ?? placeOf();
+  return it.key !== "" && bodies.length + sites.length + measures.length + changed.length > 0;
 }

@@ -16,16 +16,24 @@ export class Scroller {
   #selected = -1;
   #rowHeight = 1;
 
-  /** `drawRow(index)` makes a row. `onPick(index)` is called when one is clicked, but not on a link. */
-  constructor(attributes, drawRow, onPick) {
-    const pick = ({ target }) => {
-      const row = target.closest("[aria-rowindex]");
-      if (row && !target.closest("a") && getSelection().isCollapsed) onPick(row.getAttribute("aria-rowindex") - 1);
+  /** `drawRow(index)` makes a row. `onPick(index)` is called when one is clicked, but not on a link if it `hasLinks`. */
+  constructor(attributes, drawRow, onPick, hasLinks = true) {
+    const pick = (event) => {
+      const [row, selection] = [event.target.closest("[aria-rowindex]"), getSelection()];
+      const isSelecting = !selection.isCollapsed && this.node.contains(selection.anchorNode);
+      if (!row || (event.target.closest("a") && (hasLinks || event.ctrlKey || event.metaKey))) return;
+      event.preventDefault();
+      if (!isSelecting) onPick(row.getAttribute("aria-rowindex") - 1);
     };
     const listeners = { onscroll: () => this.#draw(), onclick: pick };
     this.node = h("div.scrolls.scroller", { tabindex: 0, role: "grid", ...attributes, ...listeners }, this.#extent);
     this.#drawRow = drawRow;
-    new ResizeObserver(() => this.#measure()).observe(this.node);
+    const resize = () => {
+      const before = this.#rowHeight;
+      this.#measure();
+      if (this.#rowHeight !== before) this.reveal(this.#selected);
+    };
+    new ResizeObserver(resize).observe(this.node);
   }
 
   /** Starts again at the top, with so many rows. */
@@ -46,6 +54,7 @@ export class Scroller {
 
   /** Scrolls as little as shows a row. One that is far away is put near the top third. */
   reveal(index) {
+    this.#measure();
     const [top, height, at] = [this.#top(), this.node.clientHeight, index * this.#rowHeight];
     const nearest = Math.min(at, Math.max(top, at + this.#rowHeight - height));
     if (index < 0 || nearest === top) return;

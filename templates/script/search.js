@@ -34,16 +34,18 @@ export function withWords(items, query, textOf) {
 /** The sites that the address asks for, hidden ones too. */
 export function matchingSites(sites, state) {
   const kind = report.kindsByKey.get(state.kind);
+  const copies = new Set(state.copies?.split(" "));
+  const isNamed = (name, key) => name?.bare === key || name?.function.key === key;
   const tests = {
-    pass: (site) => site.topic === state.pass,
+    pass: (site) => site.kinds.some((kind) => kind.topic === state.pass),
     outcome: (site) => site.outcome === state.outcome,
-    category: (site) => site.category === state.category,
+    category: (site) => site.kinds.some((kind) => kind.category === state.category),
     change: (site) => site.change === state.change,
     kind: (site) => site.kinds.includes(kind),
-    function: (site) => site.function.bare === state.function,
-    callee: (site) => site.callee?.bare === state.callee,
+    function: (site) => isNamed(site.function, state.function),
+    callee: (site) => isNamed(site.callee, state.callee),
     file: (site) => site.at.file.key === state.file,
-    at: (site) => `${site.at.line}:${site.at.column}` === state.at,
+    copies: (site) => copies.has(site.key),
     unit: (site) => site.unit.name === state.unit,
     q: state.q && queryTest(state.q),
   };
@@ -67,8 +69,11 @@ function queryTest(query) {
   const pointed = pointers.some(Boolean) ? (site) => words.bits((_, index) => pointers[index]?.(site)) : () => 0;
   return (site) => {
     let found = inName(site.function) | inName(site.callee) | inFile(site.at.file) | pointed(site);
-    found |= inText(site.outcome) | inText(site.change) | inText(site.figures);
-    for (const kind of site.kinds) found |= inKind(kind);
+    found |= inText(site.change) | inText(site.callee && "into") | inText(site.region);
+    for (const verdict of site.old ? [site, site.old] : [site]) {
+      found |= inText(verdict.outcome) | inText(verdict.figures) | inText(verdict.overruled);
+      for (const kind of verdict.kinds) found |= inKind(kind);
+    }
     return words.takes(found);
   };
 }

@@ -2,6 +2,7 @@
 
 import { href } from "./address.js";
 import { entryOf } from "./blocks.js";
+import { codeAddress } from "./code.js";
 import { fill, h, joined } from "./dom.js";
 import { grouped } from "./numbers.js";
 import {
@@ -23,6 +24,7 @@ import { excerpt } from "./source-text.js";
 
 export function siteDetails(site) {
   const cures = (site.cures ?? []).map((cure) => h("p.cure", prose(report.texts[cure])));
+  const code = site.isInSource && codeAddress(site.at.file, site.at.line);
   const kicker = h(
     "p.kicker",
     changeTag(site.change),
@@ -31,7 +33,12 @@ export function siteDetails(site) {
   return [
     kicker,
     h("h2", subject(site)),
-    h("p.whole", placeLink(site.at, site), site.isOnlyOld && h("span.soft", " in the base")),
+    h(
+      "p.whole",
+      placeLink(site.at, site),
+      !site.isInSource && h("span.soft", " in the base"),
+      code && [" · ", h("a", { href: code }, "its instructions")],
+    ),
     excerpt(site),
     site.change ? bothVerdicts(site) : section("Verdict", verdictCard(site)),
     section("To change it", cures),
@@ -44,7 +51,7 @@ function bothVerdicts(site) {
   const [old, now] = site.isOnlyOld ? [site, null] : [site.old, site];
   const card = (verdict) =>
     verdict ? verdictCard(verdict) : h("div.verdict", h("p.soft", "Nothing is reported here."));
-  const because = site.because && h("p", h("strong", "Why: "), site.because);
+  const because = site.because && h("p", h("strong", "Why: "), prose(site.because));
   const doubt = site.isAmbiguous && h("p.soft", "It may be the same as a site that went the other way.");
   return [
     section(`Before · ${report.base.label}`, card(old)),
@@ -56,12 +63,12 @@ function verdictCard(verdict) {
   const { kinds, outcome, evidence, caveat } = verdict;
   const meaning = (kind) =>
     kind.description && h("p.soft", kinds.length > 1 && `${kind.name}: `, prose(kind.description));
-  const shown = evidence && h("p", h("strong", "How we know: "), report.texts[evidence]);
+  const shown = evidence && h("p", h("strong", "How we know: "), prose(report.texts[evidence]));
   return h(
     `div.verdict.${outcome}`,
     verdictLine(verdict),
     kinds.map(meaning),
-    caveat && h("p.soft.small", report.texts[caveat]),
+    caveat && h("p.soft.small", prose(report.texts[caveat])),
     shown,
   );
 }
@@ -89,7 +96,13 @@ function attempt({ kind: number, message, notes = [], places = [] }) {
 function siteFacts(site) {
   const named = (name) =>
     name?.symbol && [functionLink(name), name.full !== name.short && h("p.soft.small.code", name.full)];
-  const category = site.category && h("a", { href: href("sites", { category: site.category }) }, site.category);
+  const categories = new Set(site.kinds.filter((kind) => kind.outcome === "rejected").map((kind) => kind.category));
+  const category =
+    categories.size > 0 &&
+    joined(
+      [...categories].map((it) => h("a", { href: href("sites", { category: it }) }, it)),
+      ", ",
+    );
   const unit = site.isOnlyOld
     ? site.unit.name
     : h("a", { href: href("sites", { unit: site.unit.name }) }, site.unit.name);

@@ -1,6 +1,6 @@
 // The filters of the views that list sites, and the line that says what they leave out.
 
-import { href, hrefWith } from "./address.js";
+import { href, refined } from "./address.js";
 import { h, joined } from "./dom.js";
 import { counted, grouped } from "./numbers.js";
 import { nameLink } from "./parts.js";
@@ -25,7 +25,7 @@ export function answerSites(sites, state, noun = "site") {
     const action = isShown(group) ? "hide" : "show";
     return (
       count > 0 &&
-      h("a.toggle", { href: hrefWith({ [group.key]: action }) }, `${action} ${grouped(count)} ${group.words}`)
+      h("a.toggle", { href: refined({ [group.key]: action }) }, `${action} ${grouped(count)} ${group.words}`)
     );
   };
   const part = (key) => (value) => {
@@ -35,7 +35,7 @@ export function answerSites(sites, state, noun = "site") {
       count < items.length &&
       h(
         "a",
-        { href: hrefWith({ [key]: value }) },
+        { href: refined({ [key]: value }) },
         `${grouped(count)} ${value === "reason" ? "for another reason" : value}`,
       )
     );
@@ -53,7 +53,8 @@ export function cutNote() {
 
 function siteControls(sites, state) {
   const present = (key) => [...sites.reduce((values, site) => values.add(site[key]), new Set())].sort();
-  const changes = report.base ? present("change") : [];
+  const kinds = new Set(sites.flatMap((site) => site.kinds));
+  const changes = report.changes.map((site) => site.change);
   const functionChip = (key) =>
     state[key] && chip(state, key, nameLink(state[key], href("functions", { function: state[key] })));
   const kind = report.kindsByKey.get(state.kind);
@@ -64,13 +65,21 @@ function siteControls(sites, state) {
       "Any change",
       CHANGES.filter((change) => changes.includes(change)),
     ),
-    menu(state, "pass", "Any pass", present("topic")),
+    menu(state, "pass", "Any pass", [...kinds].map((kind) => kind.topic).sort()),
     menu(state, "outcome", "Any outcome", present("outcome")),
-    menu(state, "category", "Any category", present("category")),
+    menu(
+      state,
+      "category",
+      "Any category",
+      [...kinds]
+        .filter((kind) => kind.outcome === "rejected")
+        .map((kind) => kind.category)
+        .sort(),
+    ),
     chip(state, "kind", kind && h("a", { href: href("reasons", { kind: kind.key }) }, kind.name)),
     ["function", "callee"].map(functionChip),
     state.view !== "listing" && chip(state, "file", report.filesByKey.get(state.file)?.label),
-    chip(state, "at"),
+    chip(state, "copies", "of one site"),
     chip(state, "unit"),
   ];
 }

@@ -1,6 +1,5 @@
 // The table of all sites, and the table of those that changed.
 
-import { hrefWith } from "./address.js";
 import { h, joined } from "./dom.js";
 import { counted, grouped, largest } from "./numbers.js";
 import { changeTag, meter, placeLink, shareText, subject, verdictLine } from "./parts.js";
@@ -20,7 +19,7 @@ const PASS_COLUMN = {
   title: "Pass",
   width: "7.5rem",
   text: (site) => site.topic,
-  cell: (site) => h("a.soft", { href: hrefWith({ pass: site.topic, site: "" }) }, site.topic),
+  cell: (site) => h("span.soft", site.topic),
 };
 const PLACE_COLUMN = {
   title: "Place",
@@ -33,7 +32,14 @@ const PLACE_COLUMN = {
 
 export function sitesView() {
   const columns = [SITE_COLUMN, verdictColumn("Verdict", (site) => site, "south-west"), PASS_COLUMN, PLACE_COLUMN];
-  return siteTable("Sites", columns, (state) => answerSites(report.sites, state));
+  return siteTable("Sites", columns, (state) =>
+    answerSites(state.change || state.copies ? withChanges() : report.sites, state),
+  );
+}
+
+/** A change may be of a site that only the base reports. */
+function withChanges() {
+  return [...report.sites, ...report.changes.filter((site) => site.isUnlisted)];
 }
 
 export function changesView() {
@@ -43,6 +49,11 @@ export function changesView() {
     {
       ...verdictColumn("Now", (site) => (site.isOnlyOld ? undefined : apartFrom(site, site.old)), "south-west"),
       width: "2.6fr",
+      cell: (site) => {
+        const [old, now] = site.isOnlyOld ? [site] : [site.old, site];
+        const before = old && h("span.line.when-narrow", verdictLine({ ...apartFrom(old, now), figures: "" }), "→");
+        return h("span.line", before, now ? verdictLine(apartFrom(now, old)) : h("span.soft", "not reported"));
+      },
     },
     PLACE_COLUMN,
   ];

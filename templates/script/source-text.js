@@ -25,7 +25,7 @@ export function editNotice(file, ...more) {
 /** The lines around a site. They are filled in when the file is unpacked. */
 export function excerpt(site) {
   const { file, line } = site.at;
-  if (file.block === undefined || !line || site.isOnlyOld) return null;
+  if (file.block === undefined || !line || !site.isInSource) return null;
   if (file.state === "edited") return editNotice(file);
   const node = h("div.excerpt.code", { tabindex: 0, "--digits": String(line + CONTEXT).length });
   textOf(file).then(({ lines, inComment }) => {

@@ -4,23 +4,37 @@ import { href } from "./address.js";
 import { barChart, changeChart, splitBar } from "./charts.js";
 import { firstOf, h, joined } from "./dom.js";
 import { counted, grouped, growth, percent, ranked, signed, size, sum } from "./numbers.js";
-import { functionLink, movement, nameLink, notice, placeLink, siteItem, tile } from "./parts.js";
+import { card, notice, prose, siteItem, tile } from "./parts.js";
 import { kindGrowth } from "./reasons.js";
 import { isUsual, report } from "./report.js";
 import { cutNote } from "./site-filters.js";
-
-/** A chart has at most so many bars, and a list so many sites. */
-const BARS = 8;
-const ITEMS = 4;
+import {
+  BARS,
+  ITEMS,
+  changedFunctionsCard,
+  measuresCard,
+  programCards,
+  rejectionsCard,
+  sizeCard,
+  sizeChangeCard,
+  timeCard,
+  timersCard,
+} from "./summary-code.js";
+import { trendCards } from "./trend.js";
 
 export function summaryView() {
   const changed = (change) => report.changes.filter((site) => site.change === change && isUsual(site));
   const [lost, gained] = ["lost", "gained"].map(changed);
   const cards = [
+    report.trend && trendCards(),
+    programCards(),
+    timeCard(),
     changesCard(lost, gained),
+    changedFunctionsCard(),
     sizeChangeCard(),
-    timeCards(),
     measuresCard(),
+    timersCard(),
+    rejectionsCard(),
     passCards(),
     sizeCard(),
     counterCards(),
@@ -28,7 +42,7 @@ export function summaryView() {
   const content = [
     h("h1", headline(lost, gained)),
     provenance(),
-    firstOf(report.warnings, 3, (warning) => notice(warning)),
+    firstOf(report.warnings, 3, (warning) => notice(prose(warning))),
     cutNote() && notice(cutNote()),
     h("div.tiles", summaryTiles(lost, gained, changed("reason")).filter(Boolean).map(tile)),
     h("div.cards", cards),
@@ -105,14 +119,22 @@ function summaryTiles(lost, gained, reasons) {
   const sitesNote = hidden
     ? `and ${grouped(hidden)} hidden`
     : `${percent(withOutcome(sites, "accepted") / sites.length)} accepted`;
+  const { old, new: now, isNoise } = report.time?.total ?? {};
   return [
+    report.time && {
+      label: `Time, in ${report.time.unit}`,
+      value: old === undefined ? grouped(now) : isNoise ? "no change" : growth(old, now),
+      note: old !== undefined && `${grouped(old)} → ${grouped(now)}`,
+      tone: old === undefined || isNoise ? "" : now > old ? "worse" : "better",
+      address: href("functions", { sort: old === undefined ? "-time" : "-time-change" }),
+    },
     change("Lost", "lost", lost, "accepted before", "worse"),
     change("Gained", "gained", gained, "rejected before", "better"),
     change("Another reason", "reason", reasons, "still rejected"),
     report.sites.length > 0 && { label: "Sites", value: grouped(sites.length), note: sitesNote, address: "#sites" },
     outcome("Accepted", "accepted"),
     outcome("Rejected", "rejected"),
-    report.bodies.length > 0 && {
+    bytes > 0 && {
       label: "Code",
       value: size(report.bytes?.[1] ?? bytes),
       note: report.bytes
@@ -121,11 +143,6 @@ function summaryTiles(lost, gained, reasons) {
       address: href("functions", { sort: report.bytes ? "-change" : "-bytes" }),
     },
   ];
-}
-
-function card(title, [linkText, address], ...content) {
-  const header = h("header", h("h2", title), address && h("a", { href: address }, linkText));
-  return content.flat().some(Boolean) && h("section.card", header, content);
 }
 
 function changesCard(lost, gained) {
@@ -137,65 +154,6 @@ function changesCard(lost, gained) {
     ["all changes", "#changes"],
     sites.map((site) => siteItem(site, "changes")),
   );
-}
-
-function functionBar(it, value, text, tone) {
-  return { label: nameLink(it.label), value, text, tone, address: href("functions", { function: it.key }) };
-}
-
-function sizeChangeCard() {
-  const most = ranked(report.functions, (it) => Math.abs(it.growth))
-    .slice(0, BARS)
-    .sort((a, b) => b.growth - a.growth);
-  const bars = most.map((it) => functionBar(it, it.growth, signed(it.growth), it.growth > 0 ? "rejected" : "accepted"));
-  return card("Change in size, in bytes", ["all functions", href("functions", { sort: "-change" })], changeChart(bars));
-}
-
-function sizeCard() {
-  const bars = ranked(report.functions, (it) => it.bytes)
-    .slice(0, BARS)
-    .map((it) => functionBar(it, it.bytes, size(it.bytes), "size"));
-  return card("Largest functions", ["all functions", href("functions", { sort: "-bytes" })], barChart(bars));
-}
-
-function timeCards() {
-  const hasOld = report.time.length > 0;
-  const hottest = ranked(report.functions, (it) => Math.max(it.share ?? 0, it.oldShare)).slice(0, BARS);
-  const bar = (it) => {
-    const [old, now] = [Math.max(it.oldShare, 0), it.share ?? 0];
-    return {
-      ...functionBar(it, now, [hasOld && h("span.soft", `${percent(old)} → `), percent(now)], "time"),
-      old: hasOld ? old : undefined,
-    };
-  };
-  const key = report.hasProfile ? "share" : "hotness";
-  const missed = ranked(report.shownSites, (site) => (site.outcome === "rejected" ? site[key] : 0)).slice(0, ITEMS);
-  return [
-    card("Where the time goes", ["all functions", href("functions", { sort: "-time" })], barChart(hottest.map(bar))),
-    card(
-      "Hottest rejections",
-      ["all rejections", href("sites", { outcome: "rejected" })],
-      missed.map((site) => siteItem(site)),
-    ),
-  ];
-}
-
-/** Stack frames, bounds checks, vector widths and the like. */
-function measuresCard() {
-  const worse = report.measures.filter(
-    (it) => it.isWorse && it.function && it.name !== "bytes" && it.old !== undefined && it.new !== undefined,
-  );
-  const ordered = worse.sort(
-    (a, b) => (a.name === "stack") - (b.name === "stack") || Math.abs(b.growth) - Math.abs(a.growth),
-  );
-  const item = (it) =>
-    h(
-      "div.item",
-      h("span.line", functionLink(it.function)),
-      h("span.end", placeLink(it.at)),
-      h("span.small", `${it.name} `, movement(it)),
-    );
-  return card("Measures that got worse", [], firstOf(ordered, ITEMS, item));
 }
 
 /** A card for each pass that rejects, and one for all the others. */
@@ -213,7 +171,16 @@ function passCards() {
     const kinds = ranked(report.kinds, (kind) => (kind.topic === pass ? kind.sites : 0));
     const bars = kinds
       .slice(0, BARS - 1)
-      .map((kind) => bar(kind.name, kind.sites, kind.outcome, href("sites", { kind: kind.key })));
+      .map((kind) =>
+        bar(
+          kinds.some((other) => other !== kind && other.name === kind.name)
+            ? `${kind.name} (${kind.origin || kind.pass})`
+            : kind.name,
+          kind.sites,
+          kind.outcome,
+          href("sites", { kind: kind.key }),
+        ),
+      );
     const [accepted, rejected] = ["accepted", "rejected"].map((outcome) => withOutcome(sites, outcome));
     const split = h(
       "a.line.spread",

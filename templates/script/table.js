@@ -23,6 +23,7 @@ export class Table {
   #workspace;
   #items = [];
   #selected = -1;
+  #sortedBy;
 
   constructor(spec) {
     this.#spec = spec;
@@ -30,9 +31,11 @@ export class Table {
     const drawRow = (index) =>
       h(
         "div.row",
-        this.#columns.map((it) => h(classOf("div", it), it.cell(this.#items[index]))),
+        this.#columns.map((it) =>
+          h(classOf("div", it) + (it === this.#sortedBy ? ".sorted" : ""), it.cell(this.#items[index])),
+        ),
       );
-    this.#scroller = new Scroller({ "aria-label": spec.title }, drawRow, (index) => go(this.#addressOf(index)));
+    this.#scroller = new Scroller({ "aria-label": spec.title }, drawRow, (index) => go(this.#addressOf(index)), false);
     const widths = this.#columns.map(({ width }) => (width.endsWith("fr") ? `minmax(0, ${width})` : width)).join(" ");
     this.#workspace = new Workspace(
       spec,
@@ -43,7 +46,8 @@ export class Table {
 
   update(state) {
     const { answer, selects, find, details } = this.#spec;
-    if (this.#workspace.isNewQuestion(state)) {
+    const isNew = this.#workspace.isNewQuestion(state);
+    if (isNew) {
       const { items, controls, status } = answer(state);
       this.#items = this.#sorted(items, state.sort);
       this.#workspace.describe(controls, status);
@@ -53,7 +57,8 @@ export class Table {
     }
     const item = state[selects] ? find(state[selects]) : undefined;
     this.#workspace.showDetails(state, item, details);
-    this.#select(this.#items.indexOf(item));
+    // With the details closed, the keys go on from the same row.
+    if (isNew || item) this.#select(this.#items.indexOf(item));
   }
 
   /** Moves the selection by so many rows and pages. */
@@ -86,6 +91,7 @@ export class Table {
   /** `sort` is a column's name, with a minus for the largest first. Ties keep the report's order. */
   #sorted(items, sort = "") {
     const column = this.#columns.find((it) => nameOf(it) === sort.replace(/^-/, ""));
+    this.#sortedBy = column;
     if (!column) return items;
     let values = items.map(column.number ?? column.text);
     if (column.text) {

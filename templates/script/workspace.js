@@ -1,7 +1,10 @@
 // The frame of every list: a filter above, the list, and the details of one item beside it.
 
-import { amend, go, hrefWith } from "./address.js";
+import { amend, go, hrefWith, refined } from "./address.js";
 import { fill, h } from "./dom.js";
+
+/** By item: its details as they were left, so that a step back finds the same place in them. */
+const visited = new WeakMap();
 
 export class Workspace {
   #search;
@@ -23,6 +26,9 @@ export class Workspace {
       h("label.search", this.#search, h("kbd", "/")),
       this.#controls,
     );
+    this.#details.addEventListener("scroll", () => {
+      if (this.#item && !this.#details.hidden) visited.get(this.#item).scrolled = this.#details.scrollTop;
+    });
     this.node = h("div.workspace", h("div.list", toolbar, this.#status, list), this.#details);
   }
 
@@ -52,7 +58,9 @@ export class Workspace {
         "✕",
       );
       const missing = () => h("p.soft", `This report has no ${this.#selects} `, h("code", key), ".");
-      fill(this.#details, key && [close, item ? draw(item) : missing()]).scrollTop = 0;
+      if (item && !visited.has(item)) visited.set(item, { node: h("div.content", draw(item)), scrolled: 0 });
+      const { node, scrolled } = visited.get(item) ?? { node: missing(), scrolled: 0 };
+      fill(this.#details, key && [close, node]).scrollTop = scrolled;
     }
     this.#item = item;
   }
@@ -78,6 +86,6 @@ export function menu(state, key, label, values) {
 
 /** A filter that a link has set, with a way to drop it. */
 export function chip(state, key, content = state[key]) {
-  const drop = h("a.drop", { href: hrefWith({ [key]: "" }), "aria-label": `Drop the filter on ${key}` }, "✕");
+  const drop = h("a.drop", { href: refined({ [key]: "" }), "aria-label": `Drop the filter on ${key}` }, "✕");
   return state[key] && h("span.chip", h("span.soft", key), content, drop);
 }

@@ -218,20 +218,45 @@ fn pages() -> Sandbox {
          optstat report timed.optstat.jsonl -o counters.html
          cd project
          optstat record -o before -- clang-19 -O2 -gdwarf-4 image.c main.c -o app
+         valgrind -q --tool=callgrind --dump-instr=yes --callgrind-out-file=first ./app > /dev/null 2>&1 || test -s first
          optstat record -o after -- clang-19 -O2 -gdwarf-4 -DCHECKED -DTOKEN=hush-hush image.c main.c -o app
-         valgrind -q --tool=callgrind --callgrind-out-file=profile ./app > /dev/null 2>&1 || test -s profile
+         valgrind -q --tool=callgrind --dump-instr=yes --callgrind-out-file=profile ./app > /dev/null 2>&1 || test -s profile
+         echo 'static __attribute__((noinline)) void twin(volatile int *v) { for (int i = 0; i < N; i++) *v = i; }
+               int main(void) { int v; for (int i = 0; i < 9999999; i++) twin(&v); }' | tee a.c > b.c
+         for v in 1 2 3; do optstat record -o v$v -- sh -c \"clang-19 -O2 -DN=$v a.c -o a; clang-19 -O2 -DN=12-$v*$v b.c -o b\"; done
+         optstat report v1 v2 v3 --trend -o ../series.html
+         perf record -q -e cpu-clock -o perf.data ./b; optstat report v3 --profile perf.data -o ../sampled.html
          echo >> main.c
-         optstat report after --base before --profile profile -o ../recorded.html",
+         optstat report after --base before --profile first --profile profile -o ../recorded.html",
     );
     assert!(done.status == 0 && done.err.contains("main.c: edited after the build"), "{done:#?}");
+    let mut counts = serde_json::Map::new();
+    for group in sandbox.json("stats project/after --by topic,category")[0]["counters"].as_array().unwrap() {
+        for (key, field) in [("pass", "topic"), ("outcome", "outcome"), ("category", "category")] {
+            let value = group[field].as_str().unwrap();
+            let listed = sandbox.ok(&format!("sites project/after --limit 0 --{key} {value}"));
+            counts.insert(
+                format!("{key}={value}"),
+                json!(listed.lines().skip(1).take_while(|line| !line.is_empty()).count()),
+            );
+        }
+    }
+    sandbox.write("counts.json", Value::from(counts).to_string());
     let page = Page::of(&sandbox, "project/after --all");
     assert!(!page.holds("hush-hush") && !page.holds(sandbox.path("project").to_str().unwrap()));
     sandbox
 }
 
 #[test]
-#[ignore = "needs chromium, firefox, clang-19, valgrind, and node after `npm ci`"]
+#[ignore = "needs chromium, firefox, clang-19, valgrind, perf, and node after `npm ci`"]
 fn the_page_works_in_chromium_and_firefox() {
     let done = finish(pages().command("node").arg(repository("tests/page/report.test.js")));
+    assert!(done.status == 0, "{}\n{}", done.out, done.err);
+}
+
+#[test]
+#[ignore = "needs node"]
+fn the_logic_of_the_script_holds() {
+    let done = finish(Sandbox::new().command("node").arg(repository("tests/page/logic.test.js")));
     assert!(done.status == 0, "{}\n{}", done.out, done.err);
 }

@@ -1,6 +1,7 @@
 // Uses the report as a person would, in each browser. `tests/cli/report.rs` writes the pages and runs this there.
 
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { after, afterEach, before, describe, it } from "node:test";
 import { pathToFileURL } from "node:url";
 import { launch } from "./browsers.js";
@@ -32,7 +33,7 @@ function usesTheReport(browserName) {
     await page.waitForFunction(
       (view) => document.querySelector(`nav [aria-current][href='#${view}']`),
       { polling: 20 },
-      address.split("?")[0].replace("listing", "source"),
+      address.split("?")[0].replace("listing", "source").replace("code", "functions").replace("step", "summary"),
     );
   };
   const click = async (selector, text) => {
@@ -89,6 +90,7 @@ function usesTheReport(browserName) {
     await sees(".row[aria-selected=true]", /step_2698/);
     await press("Escape");
     assert.equal(await count(".details[hidden]"), 1);
+    await sees(".row[aria-selected=true]", /step_2698/);
   });
 
   it("leads from a reason, a function and a callee to their sites", async () => {
@@ -97,9 +99,10 @@ function usesTheReport(browserName) {
     await sees(".chip", /kindInlined/);
     await sees(".status", /^900 sites/);
     await click(".row .name", "^stage_0$");
+    await sees(".details h2", /into.*stage_0/);
+    await sees(".status", /^900 sites/);
+    await click(".details h2 .name", "^stage_0$");
     await sees(".status", /^180 sites/);
-    await click(".row .name", "^step_2$");
-    await sees(".status", /^1 site$/);
   });
 
   it("gives a change both verdicts and the cure", async () => {
@@ -173,11 +176,90 @@ function usesTheReport(browserName) {
     await sees("h1", /^3 sites lost, 0 gained, code [+−]/);
     await sees(".provenance", /clang 19.*clang 19/);
     await sees(".card", /^Change in size.*clamp\+\d/);
-    await sees(".card", /^Where the time goes.*\d%/);
+    await sees(".card", /^Change in time, in instructions.*[+−]\d/);
     await open("recorded.html", "functions?function=blend");
     await sees(".tree", /clamp.*1 call/);
     await open("recorded.html", "listing?file=main.c");
     await sees(".title .notice", /main.c was edited after the build/);
     assert.equal(await count(".remark"), 0);
+  });
+
+  it("agrees with the command line on every choice of every menu", async () => {
+    const expected = JSON.parse(readFileSync("counts.json", "utf8"));
+    await open("recorded.html", "sites");
+    const choices = await page.$$eval("select:not([name=change]) option[value]:not([value=''])", (all) =>
+      all.map((option) => `${option.parentNode.name}=${option.value}`),
+    );
+    assert.ok(choices.length > 5, String(choices));
+    for (const choice of choices) {
+      await open("recorded.html", `sites?${choice}`);
+      await sees(".status strong", new RegExp(`^${expected[choice]} sites?$`));
+    }
+  });
+
+  it("tells why a function changed, and leads between its instructions and its source", async () => {
+    await open("recorded.html", "functions?function=blend");
+    await sees(".details", /Bytes, by what was inlined.*clamp.*Calls.*optstat explain before after blend/);
+    await click(".details a", "Old beside new");
+    await sees(".instructions .added", /<clamp>/);
+    await click(".instructions .added", "<clamp>");
+    await sees(".source-line[aria-selected=true]", /clamp/);
+    await click(".source-line[aria-selected=true] .to-code", "instructions");
+    await sees(".instructions .row[aria-selected=true]", /image\.c/);
+  });
+
+  it("keeps apart two static functions, and charts programs and versions", async () => {
+    await open("series.html", "functions?q=twin");
+    await sees(".status", /^2 functions/);
+    await open("series.html", "summary");
+    await sees(".card", /^Change in bytes, by program1 helped, 1 hurt.*geomean/);
+    await click(".line-chart a", "v2");
+    await sees("h1", /^From v1 to v2$/);
+    await sees(".item", /^twin.*\+/);
+  });
+
+  it("shows the time of a profile by perf", async () => {
+    await open("sampled.html", "summary");
+    await sees(".card", /^Where the time goes.*\d%/);
+  });
+
+  it("goes to the first match in the source, and drops the selection from the status line", async () => {
+    await open("large.html", "listing?file=big.c");
+    await press("j", "/");
+    await page.keyboard.type("step_2600");
+    await sees(".remark", /step_2600/);
+    assert.equal(await count(".status a[href*='site=']"), 0);
+  });
+
+  it("keeps the old verdict and the list in view where room is short", async () => {
+    await page.setViewport({ width: 700, height: 700 });
+    await open("large.html", "changes?change=lost");
+    await press("j");
+    await sees(".details h2", /./);
+    const [row, details] = await page.$$eval("#row-0, .details", (all) =>
+      all.map((node) => node.getBoundingClientRect().toJSON()),
+    );
+    assert.ok(row.bottom <= details.top);
+    assert.match(await page.$eval("#row-0", (node) => node.innerText), /(Inlined|Vectorized).*→/s);
+    await page.setViewport(WIDE);
+  });
+
+  it("has a name for each control", async () => {
+    for (const address of [
+      "summary",
+      "changes",
+      "functions?function=blend",
+      "code?function=blend",
+      "reasons",
+      "distributions",
+    ]) {
+      await open("recorded.html", address);
+      const isNameless = (node) =>
+        !(node.ariaLabel || node.title || (node.matches("a, button") && node.textContent.trim()));
+      const nameless = await page.evaluate(
+        `[...document.querySelectorAll("a, button, input, select, [role=grid], [role=img]")].filter(${isNameless}).map((node) => node.outerHTML)`,
+      );
+      assert.deepEqual(nameless, [], address);
+    }
   });
 }

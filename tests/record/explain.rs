@@ -24,14 +24,14 @@ fn first_pass(sandbox: &Sandbox, function: &str) -> String {
 
 fn rolled_rust() -> Sandbox {
     let rustc = RUSTC.replace("$DEFINE", "");
-    recorded("a.rs", COUNTING, [&format!("{rustc} -Cllvm-args=-unroll-full-max-count=0"), &rustc])
+    recorded("a.rs", COUNTING, [&format!("{rustc} -Cllvm-args=-unroll-count=1"), &rustc])
 }
 
 #[test]
 fn a_pass_of_rustc_is_named_confirmed_and_given_its_share() {
     let sandbox = rolled_rust();
     assert_eq!(first_pass(&sandbox, "count"), "loop-unroll-full true null");
-    assert_eq!(sandbox.rows("explain old new same", "", "cause passes"), ["none "]);
+    assert_eq!(sandbox.rows("explain old new same", "", "cause passes"), ["none []"]);
     let table = sandbox.ok("explain old new --reproducer report");
     assert!(
         table.lines().any(|line| line.starts_with("loop-unroll-full") && line.ends_with("100.0%     100.0%")),

@@ -34,7 +34,7 @@ fn an_embedders_counts_are_kept_by_unit_and_function() {
         }
         return;
     }
-    let sandbox = Sandbox::new();
+    let sandbox = tree(&[]);
     for (run, input) in [("old", "a f 18, a g 3, b f 8"), ("new", "a f 8, a g 3, b f 18")] {
         let mut compiler = Command::new(std::env::current_exe().unwrap());
         compiler
@@ -67,14 +67,14 @@ fn an_embedders_counts_are_kept_by_unit_and_function() {
         ["a 10 0", "b 0 10"]
     );
     let summary = &sandbox.json("diff old new --by program")[0]["summary"];
-    assert_eq!(rows(&[summary["alloc.Spills"].clone()], "helped hurt left_out"), ["1 1 a b"]);
+    assert_eq!(rows(&[summary["alloc.Spills"].clone()], "helped hurt left_out"), [r#"1 1 ["a","b"]"#]);
     assert_eq!(
         ["alloc.Spills+9", "alloc.Spills+10", "total-alloc.Spills+0", "alloc.Typo+1"]
             .map(|gate| sandbox.run(&format!("diff old new --fail-on {gate}")).status),
         [1, 0, 0, 2]
     );
     sandbox.write("rules.yaml", "rules:\n- {name: few, measure: alloc.Spills, at-most: 9}\n").says(
-        "check new rules.yaml",
+        "check new --rules rules.yaml",
         1,
         "alloc.Spills of f: 10",
     );
@@ -91,7 +91,10 @@ fn a_series_shows_the_step_between() {
     for (run, define) in [("v1", ""), ("v2", "--cfg=new"), ("v3", "")] {
         within(&sandbox, &format!("optstat record -o ../{run} -- {}", RUSTC.replace("$DEFINE", define)));
     }
-    assert_eq!(sandbox.rows("sites v1 v2 v3 --trend", "", "outcomes"), ["accepted rejected accepted"]);
+    assert_eq!(
+        sandbox.rows("sites v1 v2 v3 --trend", "", "outcomes"),
+        [r#"["accepted","rejected","accepted"]"#]
+    );
     let stack = &sandbox.json("functions v1 v2 v3 --trend --function top")[0]["measures"]["stack"];
     assert!(stack[0] == stack[2] && stack[1] != stack[0], "{stack}");
     sandbox.says("stats v1 v2 v3 --trend --kind NeverInline", 0, "v2, v3");
@@ -119,10 +122,10 @@ fn a_time_trace_gives_timers_by_function() {
     assert_eq!(
         timers,
         [
-            "a null ExecuteCompiler 100000 40000",
             "a f GVNPass 20000 20000",
             "a g Greedy 30000 30000",
-            "a g OptFunction 40000 10000"
+            "a g OptFunction 40000 10000",
+            "a null ExecuteCompiler 100000 40000"
         ]
     );
     sandbox.write("build/a.json", "{\"traceEvents\":[\n{\"pid\":1").says("stats build", 2, "a.json:2");

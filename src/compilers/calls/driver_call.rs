@@ -135,6 +135,16 @@ pub(crate) fn is_library(link: &Invocation) -> bool {
     super::arguments::has(&link.arguments, &["-shared", "-dynamiclib", "-r"])
 }
 
+/// The name that a shared library gives itself.
+pub(crate) fn soname(link: &Invocation) -> Option<String> {
+    let options = link.arguments.iter().filter_map(|word| word.strip_prefix("-Wl,"));
+    options
+        .flat_map(|list| list.split([',', '=']))
+        .skip_while(|word| !word.ends_with("-soname"))
+        .nth(1)
+        .map(str::to_owned)
+}
+
 /// `driver`, or its sibling for C++ where the call that it is to make was of such a driver.
 pub(crate) fn counterpart(driver: &str, replaced: &str) -> String {
     let (name, siblings) = (file_name(driver), [("clang", "clang++"), ("gcc", "g++"), ("cc", "c++")]);

@@ -71,7 +71,7 @@ passes:
 - {name: simple-loop-unswitch, switches: [-unswitch-threshold=0]}
 - {name: indvars, also: [IndVarSimplify], switches: [-indvars-widen-indvars=false, -disable-lftr, -replexitval=never]}
 - {name: loop-idiom, also: [LoopIdiomRecognize], switches: [-disable-loop-idiom-all]}
-- {name: loop-unroll-full, also: [LoopFullUnroll], switches: ['-unroll-full-max-count=0 -unroll-allow-peeling=false']}
+- {name: loop-unroll-full, also: [LoopFullUnroll], switches: ['-unroll-full-max-count=0 -unroll-allow-peeling=false', '-unroll-full-max-count=0 -unroll-allow-partial=false']}
 - {name: loop-unroll, switches: ['-unroll-runtime=false -unroll-allow-partial=false', '-unroll-full-max-count=0 -unroll-allow-peeling=false']}
 - {name: loop-vectorize, switches: ['-force-vector-width=1 -force-vector-interleave=1']}
 - {name: slp-vectorizer, switches: [-vectorize-slp=false]}

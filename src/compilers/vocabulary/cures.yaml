@@ -165,4 +165,4 @@
 - {for: [gcc], undoes: [slp-vectorizer], flags: [-fno-tree-slp-vectorize]}
 - {for: [gcc], undoes: [loop-distribute], flags: [-fno-tree-loop-distribute-patterns]}
 - {for: [rustc], undoes: [loop-vectorize], flags: [-Cno-vectorize-loops]}
-- {for: [rustc], undoes: [loop-unroll], flags: [-Cllvm-args=-unroll-full-max-count=0, -Cllvm-args=-unroll-runtime=false]}
+- {for: [rustc], undoes: [loop-unroll], flags: [-Cllvm-args=-unroll-full-max-count=0, -Cllvm-args=-unroll-allow-partial=false]}

@@ -104,6 +104,7 @@ impl TargetSite<'_> {
             let (offset, keyword) =
                 (|| outline.offset(at.line, at.column), || outline.keyword(at.line, at.column));
             let span = match edit.span {
+                Span::Callee if at.line == 0 => outline.first_definition(name),
                 Span::Callee => outline.definition(at.line, name),
                 Span::Function => outline.function(offset()?),
                 Span::Statement => Some(outline.statement(offset()?)),
@@ -141,7 +142,16 @@ impl TargetSite<'_> {
                 let file = run.rows.keys().map(|row| row.at.file).find(|&file| strings[file] == *at.file)?;
                 Some(Place { file, line: at.line, column: 0 })
             };
-            Some((named.next().or_else(in_code)?, symbol::last_word(&strings[call.names[1]])))
+            let inlined = (call.reach.first != 0).then_some(Place {
+                file: call.reach.file,
+                line: call.reach.first,
+                column: 0,
+            });
+            let somewhere = Place { file: call.key.at.file, ..Place::default() };
+            Some((
+                named.next().or_else(in_code).or(inlined).unwrap_or(somewhere),
+                symbol::last_word(&strings[call.names[1]]),
+            ))
         })
     }
 }

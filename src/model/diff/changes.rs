@@ -48,6 +48,8 @@ pub(crate) struct ChangedSite {
     pub(crate) is_traded: bool,
     /// It is in a system header, which the view hides.
     pub(crate) is_hidden: bool,
+    /// If only the old run has it: where its line is likeliest to be now.
+    pub(crate) line_now: Option<u32>,
     /// Why a gate lets it pass.
     pub(crate) waiver: Option<String>,
 }
@@ -204,7 +206,12 @@ impl<'c> Comparison<'c> {
                 [Change::Removed, Change::Added]
             }[side];
             let sites = [0, 1].map(|index| (index == side).then_some(site));
-            self.changed(change, sites, shown.map(str::to_owned), is_ambiguous && shown.is_none())
+            let changed =
+                self.changed(change, sites, shown.map(str::to_owned), is_ambiguous && shown.is_none());
+            changed.map(|changed| ChangedSite {
+                line_now: u32::try_from(line).ok().filter(|_| side == 0),
+                ..changed
+            })
         })
     }
 
@@ -221,7 +228,16 @@ impl<'c> Comparison<'c> {
         let is_hidden =
             (0..2).all(|side| sites[side].is_none_or(|site| self.selections[side].hides_place(&site.key)));
         let sites = [0, 1].map(|side| sites[side].map(|site| self.resolvers[side].info(site)));
-        Some(ChangedSite { change, sites, because, is_ambiguous, is_traded: false, is_hidden, waiver: None })
+        Some(ChangedSite {
+            change,
+            sites,
+            because,
+            is_ambiguous,
+            is_traded: false,
+            is_hidden,
+            line_now: None,
+            waiver: None,
+        })
     }
 
     fn add_unchanged(&mut self, sites: Both<&Site>) {

@@ -17,6 +17,8 @@ pub(crate) struct TimeDiff {
 
 pub(crate) struct TimeRow {
     pub(crate) function: Text,
+    /// Of a recorded function.
+    pub(crate) file: Text,
     /// For a function that the runs did not record: the file that has it.
     pub(crate) library: Option<Text>,
     /// For such a function: the recorded one whose calls make most of the change.
@@ -28,7 +30,13 @@ pub(crate) struct TimeRow {
 pub(super) fn compare(profiles: Both<&Time>, pairs: &[Pair]) -> TimeDiff {
     let ours = pairs.iter().map(|pair| {
         let amounts = pair.map(|whole| whole.time).map(Option::unwrap_or_default);
-        TimeRow { function: pair.latest().symbol.clone(), library: None, caller: None, amounts }
+        TimeRow {
+            function: pair.latest().symbol.clone(),
+            file: pair.latest().at.file.clone(),
+            library: None,
+            caller: None,
+            amounts,
+        }
     });
     let mut foreign = BTreeMap::<_, Both<Vec<&Foreign>>>::new();
     for (side, time) in profiles.iter().enumerate() {
@@ -69,6 +77,7 @@ fn of_library(sides: Both<Vec<&Foreign>>) -> TimeRow {
         .max_by(|a, b| a.1.abs().total_cmp(&b.1.abs()));
     TimeRow {
         function: latest.name.clone(),
+        file: Text::default(),
         library: Some(latest.library.clone()),
         caller: caller.map(|it| it.0),
         amounts,

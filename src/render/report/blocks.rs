@@ -29,8 +29,20 @@ impl Blocks {
     }
 
     pub(super) fn spread<T: Serialize + Sync>(&mut self, entries: &[T], per_block: usize) -> Spread {
+        self.spread_with(entries, per_block, |entry| entry)
+    }
+
+    /// The same, with each entry as `make` gives it. Only a block's worth of those is in memory at once on a thread.
+    pub(super) fn spread_with<'e, T: Sync, U: Serialize>(
+        &mut self,
+        entries: &'e [T],
+        per_block: usize,
+        make: impl Fn(&'e T) -> U + Sync,
+    ) -> Spread {
         let first = self.0.len();
-        self.0.par_extend(entries.par_chunks(per_block).map(packed));
+        self.0.par_extend(
+            entries.par_chunks(per_block).map(|chunk| packed(&Vec::from_iter(chunk.iter().map(&make)))),
+        );
         Spread { blocks: (first..self.0.len()).collect(), per_block }
     }
 }

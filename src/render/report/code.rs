@@ -15,7 +15,11 @@ pub(super) struct BodyEntry {
     name: usize,
     unit: usize,
     at: At,
-    bytes: u64,
+    #[serde(skip_serializing_if = "is_default")]
+    bytes: Option<u64>,
+    /// An embedder's measures.
+    #[serde(skip_serializing_if = "is_default")]
+    own: Vec<(&'static str, u64)>,
     #[serde(skip_serializing_if = "is_default")]
     stack: Option<u64>,
     #[serde(skip_serializing_if = "is_default")]
@@ -55,19 +59,11 @@ pub(super) struct MeasureEntry {
     is_of_loop: bool,
 }
 
-/// A function's share of time in both runs.
-#[derive(Serialize)]
-pub(super) struct TimeEntry {
-    function: usize,
-    old: f32,
-    new: f32,
-}
-
 impl<'r> Tables<'r> {
     pub(super) fn body(&mut self, function: &'r Function) -> (BodyEntry, Tree) {
         let (unit, body) = (Some(function.unit), &function.body);
         let mut node = |name: &str, at, within, bytes| Node {
-            name: self.symbols.number(name),
+            name: self.name(name, unit, ""),
             at: self.place(unit, at),
             within,
             bytes,
@@ -85,10 +81,11 @@ impl<'r> Tables<'r> {
                 .collect(),
         };
         let entry = BodyEntry {
-            name: self.symbols.number(&function.symbol),
+            name: self.name(&function.symbol, unit, ""),
             unit: function.unit.index(),
             at: self.place(unit, &function.at),
-            bytes: function.bytes,
+            bytes: function.is_code().then_some(function.bytes),
+            own: if function.is_code() { Vec::new() } else { function.measures.clone() },
             stack: function.measure(STACK),
             checks: function.body.checks.len(),
             share: function.share.map(|share| share.part),
@@ -100,7 +97,7 @@ impl<'r> Tables<'r> {
         let ([old, new], at) = (measured.values, self.place(None, &measured.at));
         MeasureEntry {
             name: measured.name,
-            function: self.symbols.number(measured.function.as_deref().unwrap_or("")),
+            function: self.name(measured.function.as_deref().unwrap_or(""), None, &measured.at.file),
             // A function that is gone has its line in the base's source, which the page does not hold.
             at: if new.is_some() { at } else { (at.0, 0, 0) },
             old,
@@ -108,10 +105,6 @@ impl<'r> Tables<'r> {
             is_worse: measured.is_worse(),
             is_of_loop: measured.site.is_some(),
         }
-    }
-
-    pub(super) fn time(&mut self, (symbol, [old, new]): (&Text, [f32; 2])) -> TimeEntry {
-        TimeEntry { function: self.symbols.number(symbol), old, new }
     }
 
     fn place(&mut self, unit: Option<UnitId>, at: &'r Place<Text>) -> At {

@@ -92,7 +92,7 @@ impl<'r> Kinds<'r> {
             pass,
             name,
             outcome: outcome.into(),
-            category: if *outcome == Outcome::Rejected { kind.category_name() } else { "" },
+            category: kind.category_name(),
             description: &kind.description,
             cure: kinds::cure(kind, self.runs[side].origin_of(id)).filter(|_| *outcome == Outcome::Rejected),
             is_verdict: kind.role == Role::Verdict,

@@ -5,6 +5,7 @@
 
 mod about;
 mod blocks;
+mod changes;
 mod code;
 mod files;
 mod filters;
@@ -13,6 +14,8 @@ mod names;
 mod shell;
 mod sites;
 mod tables;
+mod time;
+mod trend;
 mod whole;
 
 pub(crate) use shell::is_page;

@@ -7,6 +7,9 @@ use serde::Serialize;
 
 use crate::names::symbol;
 
+/// In the text of a symbol that functions in several files have, the file follows this.
+pub(super) const FILE_MARK: char = '\0';
+
 pub(super) struct Texts(IndexSet<String, FxBuildHasher>);
 
 /// A form that is left out equals the symbol.
@@ -19,6 +22,8 @@ pub(super) struct Name<'t> {
     short: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     bare: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    file: Option<&'t str>,
 }
 
 impl Texts {
@@ -43,9 +48,11 @@ impl Default for Texts {
 }
 
 impl<'t> Name<'t> {
-    fn of(symbol: &'t str) -> Self {
+    fn of(text: &'t str) -> Self {
+        let (symbol, file) =
+            text.split_once(FILE_MARK).map_or((text, None), |(symbol, file)| (symbol, Some(file)));
         let forms = [symbol::stable(symbol).into_owned(), symbol::short(symbol), symbol::bare(symbol)];
         let [full, short, bare] = forms.map(|form| Some(form).filter(|form| form != symbol));
-        Self { symbol, full, short, bare }
+        Self { symbol, full, short, bare, file }
     }
 }

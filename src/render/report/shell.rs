@@ -13,11 +13,11 @@ macro_rules! templates {
 /// Each comes after those that it imports.
 const SCRIPTS: &[&str] = &templates!("script", "js":
     "dom" "numbers" "blocks" "address" "report" "search" "parts" "charts" "scroller" "workspace" "table" "syntax"
-    "source-text" "site-details" "site-filters" "sites" "function-details" "functions" "reasons" "files" "listing"
-    "distributions" "summary" "keys" "main"
+    "source-text" "code" "site-details" "site-filters" "sites" "function-details" "functions" "reasons" "files" "listing"
+    "distributions" "trend" "summary-code" "summary" "keys" "main"
 );
 const STYLES: &[&str] =
-    &templates!("style", "css": "base" "parts" "frame" "charts" "lists" "details" "source" "narrow");
+    &templates!("style", "css": "base" "parts" "frame" "charts" "lists" "details" "source" "code" "narrow");
 
 #[derive(Template)]
 #[template(path = "page.html")]

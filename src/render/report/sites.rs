@@ -51,8 +51,7 @@ struct Verdict {
     kinds: Vec<usize>,
     #[serde(skip_serializing_if = "is_default")]
     figures: usize,
-    #[serde(skip_serializing_if = "is_default")]
-    is_accepted: bool,
+    outcome: &'static str,
     #[serde(skip_serializing_if = "is_default")]
     evidence: usize,
     /// How to read the figures.
@@ -71,6 +70,7 @@ struct Changed<'r> {
     is_only_old: bool,
     /// The entry is none of the run's listed sites: it is the base's, or past the limit or the filter.
     is_unlisted: bool,
+    line_now: Option<u32>,
 }
 
 /// One line of a site's history.
@@ -116,6 +116,10 @@ impl<'r> Tables<'r> {
             entries.push(entry);
             histories.push(self.history(site));
         }
+        // The run's files are listed first, so that the base's places find them.
+        for site in changes.iter().filter_map(|(change, _)| change.sites[1].as_ref()) {
+            self.files.at(Some(site.unit.id), site.at.borrowed());
+        }
         for (change, found) in changes {
             let (changed, is_old) = (Some(self.changed(change, found.is_err())), change.sites[1].is_none());
             match found {
@@ -139,8 +143,8 @@ impl<'r> Tables<'r> {
         SiteEntry {
             id: site.id,
             unit: site.unit.id.index(),
-            function: self.symbols.number(&site.function),
-            callee: self.symbols.number(&site.callee),
+            function: self.name(&site.function, (!is_old).then_some(site.unit.id), &site.at.file),
+            callee: self.name(&site.callee, (!is_old).then_some(site.unit.id), &site.at.file),
             region: &site.region,
             verdict: self.verdict(site, is_old),
             in_code: site.in_code,
@@ -157,7 +161,7 @@ impl<'r> Tables<'r> {
             at: self.files.at((!is_old).then_some(site.unit.id), site.at.borrowed()),
             kinds: site.reasons.iter().map(|kind| self.kinds.number(is_old, kind.id)).collect(),
             figures: self.sentences.number(&phrases::figure_list(site)),
-            is_accepted: site.is_accepted,
+            outcome: site.outcome().into(),
             evidence: self.sentences.number(&site.evidence),
             caveat: self.sentences.number(if is_lower_bound { LOWER_BOUND } else { "" }),
         }
@@ -172,6 +176,7 @@ impl<'r> Tables<'r> {
             is_ambiguous: change.is_ambiguous,
             is_only_old: new.is_none(),
             is_unlisted,
+            line_now: change.line_now,
         }
     }
 

@@ -1,13 +1,20 @@
 //! A page, put together.
 
+use super::changes::{ChangedEntry, Code, CodeEntry};
+use super::time::Time;
+use super::trend::Trend;
+use crate::data::measure::{BOUNDS_CHECKS, Basis};
+use crate::model::diff::measures::Measured;
+use crate::model::diff::programs::Suite;
+use crate::model::trend::Series;
 use serde::Serialize;
 
 use super::about::{self, DistributionEntry, Side};
 use super::blocks::{Blocks, Spread};
-use super::code::{MeasureEntry, TimeEntry};
+use super::code::MeasureEntry;
 use super::files::{FileEntry, Files, IsEdited, State};
 use super::kinds::{KindEntry, Kinds};
-use super::names::{Name, Texts};
+use super::names::Name;
 use super::tables::Tables;
 use super::{filters, shell, sites};
 use crate::CountError;
@@ -19,6 +26,8 @@ use crate::store::SourceFiles;
 /// Entries in a block of a list that is read at the start, and of one that is read an entry at a time.
 const EAGER: usize = 8192;
 const LAZY: usize = 512;
+/// The same for the instructions of functions.
+const CODES: usize = 32;
 /// So many files are named in a warning.
 const NAMED: usize = 3;
 
@@ -26,6 +35,8 @@ pub(crate) struct Report<'r> {
     pub(crate) name: &'r str,
     pub(crate) base_name: &'r str,
     pub(crate) contents: &'r Contents,
+    /// The title of each run of a series, and what changed in it.
+    pub(crate) series: Option<(&'r [String], &'r Series)>,
     pub(crate) view: &'r View,
     pub(crate) sources: &'r SourceFiles<'r>,
     /// `None` leaves the text of the source files out of the page.
@@ -53,7 +64,13 @@ struct Index<'r> {
     compared: Option<Compared>,
     bytes: Option<[u64; 2]>,
     measures: Vec<MeasureEntry>,
-    time: Vec<TimeEntry>,
+    changed: Vec<ChangedEntry>,
+    accounts: Spread,
+    codes: Vec<CodeEntry>,
+    code_rows: Spread,
+    time: Option<Time<'r>>,
+    suite: Option<&'r Suite>,
+    trend: Option<Trend<'r>>,
     distributions: Vec<DistributionEntry<'r>>,
     sites: Spread,
     histories: Spread,
@@ -80,21 +97,18 @@ impl Report<'_> {
         let (run, diff) = (&contents.catalog, contents.diff.as_ref());
         let runs: Vec<_> = diff.map(|diff| &diff.catalogs[0]).into_iter().chain([run]).collect();
         let changes = sites::changes(contents);
-        let (symbols, sentences) = (Texts::default(), Texts::default());
-        let mut tables =
-            Tables { symbols, sentences, files: Files::new(run, self.sources), kinds: Kinds::new(&runs) };
+        let mut tables = Tables::new(contents, Files::new(run, self.sources), Kinds::new(&runs));
         tables.kinds.add_counts(&contents.counts, view.everything)?;
-        let (entries, histories) = tables.sites(contents, &changes);
         let (bodies, trees): (Vec<_>, Vec<_>) =
             contents.functions.iter().map(|function| tables.body(function)).unzip();
-        let measures =
-            diff.iter().flat_map(|diff| &diff.measures.changes).map(|it| tables.measure(it)).collect();
-        let time = diff
-            .iter()
-            .flat_map(|diff| &diff.time)
-            .flat_map(|time| time.shares())
-            .map(|it| tables.time(it))
-            .collect();
+        let (entries, histories) = tables.sites(contents, &changes);
+        let measures = diff.iter().flat_map(|diff| &diff.measures.changes).filter(|it| is_summed_up(it));
+        let measures = measures.map(|it| tables.measure(it)).collect();
+        let changed = diff.iter().flat_map(|diff| &diff.measures.functions);
+        let (changed, accounts): (Vec<_>, Vec<_>) =
+            changed.map(|it| tables.changed_function(it, [self.base_name, self.name])).unzip();
+        let codes = contents.codes.iter().map(|parts| tables.code_entry(parts)).collect();
+        let (time, trend) = (tables.time(contents), self.series.map(|series| tables.trend(series)));
 
         let mut blocks = Blocks::default();
         let files = tables.files.entries(self.is_edited, &mut blocks);
@@ -111,7 +125,13 @@ impl Report<'_> {
             compared: diff.and_then(Compared::of),
             bytes: diff.and_then(|diff| diff.measures.bytes),
             measures,
+            changed,
+            accounts: blocks.spread(&accounts, LAZY),
+            codes,
+            code_rows: blocks.spread_with(&contents.codes, CODES, |parts| Code::new(parts, diff.is_some())),
             time,
+            suite: contents.suite.as_ref(),
+            trend,
             distributions: about::distributions(&contents.distributions),
             sites: blocks.spread(&entries, EAGER),
             histories: blocks.spread(&histories, LAZY),
@@ -137,6 +157,13 @@ impl Report<'_> {
             .cloned()
             .chain(of_base)
     }
+}
+
+/// Whether the summary shows it. The other measures of a function are in its account.
+fn is_summed_up(measured: &Measured) -> bool {
+    measured.function.is_none()
+        || measured.basis() != Some(Basis::Data)
+            && (measured.basis() != Some(Basis::Code) || [BOUNDS_CHECKS, "spills"].contains(&measured.name))
 }
 
 impl Compared {

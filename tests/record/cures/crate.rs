@@ -50,7 +50,7 @@ pub fn undone(a: &mut [u32; 1024], out: &mut u32) -> u32 {
         i += 1;
     }
     i = 0;
-    while i < 6 { // rustc -Copt-level=3 -Ccodegen-units=1: -Cllvm-args=-unroll-full-max-count=0 -Cllvm-args=-unroll-runtime=false
+    while i < 6 { // rustc -Copt-level=3 -Ccodegen-units=1: -Cllvm-args=-unroll-full-max-count=0 -Cllvm-args=-unroll-allow-partial=false
         unsafe { std::ptr::write_volatile(out, i as u32) };
         i += 1;
     }
