@@ -81,9 +81,11 @@ pub use registry::{
 #[cfg(not(target_os = "none"))]
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::registry::{Attribute, Declaration, Group, Sealed};
     pub use std::thread_local;
+
     pub use {inventory, strum};
+
+    pub use crate::registry::{Attribute, Declaration, Group, Sealed};
 }
 
 /// The Rust in the manual runs as tests.

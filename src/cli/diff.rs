@@ -1,6 +1,5 @@
 //! `optstat diff`.
 
-use super::sources::Profiles;
 use std::path::PathBuf;
 
 use strum::VariantArray;
@@ -8,6 +7,7 @@ use strum::VariantArray;
 use super::exit::Exit;
 use super::flags::{FORMATS_WITH_ANNOTATIONS, Filters, Limit, one_of};
 use super::output;
+use super::sources::Profiles;
 use super::sources::Reading;
 use crate::model::diff::gate::{self, Condition};
 use crate::model::diff::{self, Diff, waivers};

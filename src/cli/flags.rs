@@ -1,7 +1,5 @@
 //! The flags that commands share, declared once so that they mean the same everywhere.
 
-use crate::data::touched::Touched;
-use crate::model::patch;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
@@ -12,6 +10,8 @@ use strum::VariantArray;
 use crate::Outcome;
 use crate::compilers::reading;
 use crate::data::Filter;
+use crate::data::touched::Touched;
+use crate::model::patch;
 use crate::model::view::View;
 use crate::model::{spelling, written};
 use crate::names::Pattern;

@@ -1,16 +1,16 @@
 //! `optstat functions`.
 
-use crate::data::measure::Basis;
-use crate::model::trend;
-use crate::render::trend::Trend;
 use std::path::PathBuf;
 
 use super::exit::Exit;
 use super::flags::{FORMATS, Filters, Limit, one_of};
 use super::output;
 use super::sources::{Profile, Reading};
+use crate::data::measure::Basis;
 use crate::model::functions;
+use crate::model::trend;
 use crate::render::Format;
+use crate::render::trend::Trend;
 
 const USUAL_ROWS: usize = 50;
 

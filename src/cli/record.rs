@@ -1,15 +1,15 @@
 //! `optstat record`.
 
-use super::flags::Trust;
-use crate::experiment::stored_build::stored_build;
-use crate::record::scratch;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use super::exit::Exit;
+use super::flags::Trust;
 use super::{import, output, sources};
 use crate::experiment::replay::Replaying;
+use crate::experiment::stored_build::stored_build;
+use crate::record::scratch;
 use crate::record::{Base, Census, Error, Recording, Request, Target};
 use crate::render::counted;
 use crate::store::Writer;

@@ -1,11 +1,11 @@
 //! `optstat report`.
 
-use super::sources::{self, Profiles};
 use std::path::PathBuf;
 
 use super::exit::Exit;
 use super::flags::{Filters, Limit, SOURCE_HELP};
 use super::output;
+use super::sources::{self, Profiles};
 use super::sources::{Reading, SourceRoot};
 use crate::model::report;
 use crate::render::Format;

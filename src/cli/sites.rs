@@ -1,7 +1,5 @@
 //! `optstat sites`.
 
-use crate::model::trend;
-use crate::render::trend::Trend;
 use std::path::PathBuf;
 
 use super::exit::Exit;
@@ -9,7 +7,9 @@ use super::flags::{FORMATS_WITH_ANNOTATIONS, Filters, Limit, SOURCE_HELP, one_of
 use super::output;
 use super::sources::{Profile, Reading};
 use crate::model::sites;
+use crate::model::trend;
 use crate::render::Format;
+use crate::render::trend::Trend;
 
 const USUAL_ROWS: usize = 50;
 

@@ -1,5 +1,8 @@
 //! What optstat needs to know of a compiler. The defaults suit one that has nothing particular.
 
+use std::ops::RangeInclusive;
+use std::path::Path;
+
 #[cfg(unix)]
 use super::calls::recorder::Recorder;
 use super::reading::input::Reader;
@@ -8,8 +11,6 @@ use super::vocabulary::Vocabulary;
 use crate::data::Place;
 use crate::data::{Family, Origin};
 use crate::machine::{Lookup, Name};
-use std::ops::RangeInclusive;
-use std::path::Path;
 
 /// The language that a compiler compiles, which decides the advice that fits and how its source is edited.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

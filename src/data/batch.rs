@@ -1,6 +1,5 @@
 //! The decisions, sites and functions of some units, under the catalog that their ids refer to.
 
-use super::tally::Tally;
 use std::ops::{Deref, DerefMut};
 
 use indexmap::IndexMap;
@@ -12,6 +11,7 @@ use super::ids::UnitId;
 use super::row::Row;
 use super::site::{History, Site, Verdict};
 use super::strings::Strings;
+use super::tally::Tally;
 use super::warnings::Warnings;
 
 #[derive(Clone, Debug, Default)]

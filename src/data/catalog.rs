@@ -3,13 +3,13 @@
 //! The counters are the truth: the decisions of a kind never add up to more than its count, and to less where
 //! decisions were only counted.
 
-use super::function::Function;
 use std::ops::Index;
 use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 
+use super::function::Function;
 use super::ids::{KindId, OriginId, UnitId};
 use super::kind::Kind;
 use super::origin::{Origin, Unit};

@@ -1,7 +1,5 @@
 //! The one filter that all views share.
 
-use super::tally::Tally;
-use super::touched::Touched;
 use std::cell::RefCell;
 use std::rc::Rc;
 
@@ -15,6 +13,8 @@ use super::origin::Origin;
 use super::row::Row;
 use super::site::{Share, Site, SiteId, Verdict};
 use super::strings::{Place, Sym};
+use super::tally::Tally;
+use super::touched::Touched;
 use crate::Outcome;
 use crate::names::pattern::Pattern;
 use crate::names::symbol;

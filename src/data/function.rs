@@ -1,18 +1,18 @@
 //! One body in the machine code, with its measures and the calls that it still makes, or one piece of data.
 
-use super::measure::Measure;
-use super::measure::{BYTES, Basis, DATA_BYTES};
-use super::time::Spent;
 use std::collections::BTreeMap;
 use std::iter::successors;
 use std::sync::Arc;
-use strum::{EnumString, IntoStaticStr};
 
 use serde::{Deserialize, Serialize};
+use strum::{EnumString, IntoStaticStr};
 
 use super::ids::UnitId;
+use super::measure::Measure;
+use super::measure::{BYTES, Basis, DATA_BYTES};
 use super::site::Share;
 use super::strings::Place;
+use super::time::Spent;
 use crate::names::symbol::is_system_file;
 
 /// A symbol or a path. Empty where it is unknown.

@@ -1,12 +1,12 @@
 //! One reason of one pass, whether it was declared in Rust, listed in the vocabulary or read from a file.
 
-use crate::registry::Better;
 use std::hash::{Hash, Hasher};
 
 use serde::{Deserialize, Serialize};
 
 use super::origin::{Role, is_default};
 use super::yaml::word;
+use crate::registry::Better;
 use crate::{Category, Counter, Merge, Outcome};
 
 /// Two kinds are equal whatever their description, cure and former names say.

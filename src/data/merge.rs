@@ -1,6 +1,5 @@
 //! Moving counters, decisions, sites and functions from one run to another.
 
-use super::tally::{Tallied, Tally};
 use rustc_hash::FxHashMap;
 
 use super::batch::Batch;
@@ -10,6 +9,7 @@ use super::ids::{KindId, UnitId};
 use super::row::Row;
 use super::site::Verdict;
 use super::strings::Copier;
+use super::tally::{Tallied, Tally};
 use crate::CountError;
 
 /// What the units and kinds of one run are called in another, which lists them on first use.

@@ -50,7 +50,6 @@ pub(crate) mod touched;
 mod warnings;
 
 pub use error::FileError;
-
 #[cfg(feature = "cli")]
 pub(crate) use {
     batch::Batch,

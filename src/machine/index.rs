@@ -2,7 +2,6 @@
 //!
 //! Remarks and debug information may spell folders differently, so a file is known by its base name.
 
-use crate::data::function::Fate;
 use std::cell::OnceCell;
 use std::hash::BuildHasher;
 
@@ -10,6 +9,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::name::Name;
 use crate::data::Place;
+use crate::data::function::Fate;
 use crate::data::function::{Function, Text};
 use crate::names::symbol::{bare, base_name, last_word};
 

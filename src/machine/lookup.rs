@@ -1,17 +1,17 @@
 //! Finds in the machine code what a remark is about: a function, a call, an inlined call or a loop.
 
-use crate::data::Reach;
-use crate::data::function::Text;
 use std::cell::OnceCell;
 use std::collections::BTreeSet;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::index::{Index, Item, is_at};
 use super::name::{Name, is_mangled};
 use crate::data::Place;
+use crate::data::Reach;
+use crate::data::function::Text;
 use crate::data::function::{Call, Function, Inlined, Span};
-use crate::names::symbol::last_word;
+use crate::names::symbol::{base_name, last_word};
 
 /// Some functions. They are indexed at the first question.
 #[derive(Default)]
@@ -19,6 +19,8 @@ pub(crate) struct Lookup {
     pub(crate) functions: Vec<Function>,
     has_code: bool,
     index: OnceCell<Index>,
+    /// By their base names.
+    files: OnceCell<FxHashMap<String, Vec<Text>>>,
     /// By function.
     frame_lines: Vec<OnceCell<Vec<Reach<Text>>>>,
 }
@@ -31,6 +33,7 @@ impl Lookup {
             frame_lines: vec![OnceCell::new(); functions.len()],
             functions,
             index: OnceCell::new(),
+            files: OnceCell::new(),
         }
     }
 
@@ -49,6 +52,19 @@ impl Lookup {
 
     pub(crate) fn files(&self) -> impl Iterator<Item = &str> {
         self.index().files.iter().map(|file| &**file)
+    }
+
+    /// The files with the base name of `path`.
+    pub(crate) fn namesakes(&self, path: &str) -> impl Iterator<Item = &str> {
+        let all = self.files.get_or_init(|| {
+            let mut all = FxHashMap::<_, Vec<_>>::default();
+            self.index()
+                .files
+                .iter()
+                .for_each(|file| all.entry(base_name(file).to_owned()).or_default().push(file.clone()));
+            all
+        });
+        all.get(base_name(path)).into_iter().flatten().map(|file| &**file)
     }
 
     /// The files with the base name of `at` that have code of `function` on its line.
@@ -109,6 +125,19 @@ impl Lookup {
             .iter()
             .copied()
             .filter(move |&item| is_at(self.call(item).at.borrowed(), at))
+    }
+
+    /// Those of [`Self::calls_to`] that are at a place. It costs what the place holds, however many callers there are.
+    pub(crate) fn calls_to_at(&self, callee: Name, at: Place<&str>) -> impl Iterator<Item = Item> {
+        let is_alias = move |called: &str| {
+            self.bodies(callee).flat_map(|index| self.functions[index].symbols()).any(|alias| alias == called)
+        };
+        self.calls_at(at).filter(move |&item| {
+            self.call(item)
+                .callee
+                .as_deref()
+                .is_some_and(|called| self.is(callee, called) || is_alias(called))
+        })
     }
 
     /// The copies of `callee` that were inlined at a place in `function`.

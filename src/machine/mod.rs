@@ -19,13 +19,12 @@ use object::read::archive::ArchiveFile;
 
 use self::format::FORMATS;
 use self::format::sink::{Sink, load};
-use crate::data::Function;
-use crate::names::path::Paths;
-
 pub(crate) use self::index::{Item, is_at};
 pub(crate) use self::lookup::Lookup;
 pub(crate) use self::name::Name;
 pub(crate) use self::program::Program;
+use crate::data::Function;
+use crate::names::path::Paths;
 
 /// Bitcode, bare or wrapped, is what a compiler leaves in an object's place under LTO.
 const BITCODE: [&[u8]; 2] = [b"BC\xc0\xde", b"\xde\xc0\x17\x0b"];

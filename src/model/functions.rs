@@ -1,15 +1,16 @@
 //! The functions of the machine code: those that take most time first, and otherwise the user's largest.
 
-use crate::data::function::{Fate, Text};
-use crate::data::measure::Basis;
-use rustc_hash::FxHashSet;
 use std::cmp::Reverse;
 use std::slice;
+
+use rustc_hash::FxHashSet;
 
 use super::sites::weight;
 use super::view::View;
 use super::{Function, Handle, Listing, QueryError, Resolver};
 use crate::data;
+use crate::data::function::{Fate, Text};
+use crate::data::measure::Basis;
 use crate::names::path::is_foreign;
 use crate::store::Question;
 

@@ -1,6 +1,5 @@
 //! Counts by any keys.
 
-use crate::data::{Catalog, Filter, Unit};
 use std::cmp::Reverse;
 
 use indexmap::IndexMap;
@@ -8,6 +7,7 @@ use rustc_hash::FxBuildHasher;
 use strum::{Display, EnumString, VariantArray};
 
 use super::view::Hidden;
+use crate::data::{Catalog, Filter, Unit};
 use crate::{Count, CountError, Outcome};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, VariantArray, strum::IntoStaticStr)]

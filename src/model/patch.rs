@@ -58,7 +58,7 @@ fn add(file: &FilePatch<str>, sides: &mut [Lines; 2]) -> Result<(), &'static str
         for (side, (name, prefix)) in
             [(patch.original(), "a/"), (patch.modified(), "b/")].into_iter().enumerate()
         {
-            let name = name.unwrap_or_default();
+            let name = name.unwrap_or_default().trim_end();
             let name = Paths::default().spell(name.strip_prefix(prefix).unwrap_or(name));
             sides[side].entry(name).or_default().extend(changed(hunk, side));
         }
@@ -96,7 +96,10 @@ mod tests {
     #[test]
     fn a_patch_touches_its_lines_on_both_sides_and_those_around_a_gap() {
         let in_log = format!("$ git diff\n{PATCH}done\n");
-        for patch in [PATCH.to_owned(), PATCH.replace('\n', "\r\n"), PATCH.trim_end().to_owned(), in_log] {
+        let padded = PATCH.replace(".c\n", ".c \n");
+        for patch in
+            [PATCH.to_owned(), padded, PATCH.replace('\n', "\r\n"), PATCH.trim_end().to_owned(), in_log]
+        {
             let [old, new] = &*touched(Path::new("p"), &patch).unwrap().sides;
             assert_eq!(
                 [&old["a.c"], &new["b.c"], &new["café.c"]],

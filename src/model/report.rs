@@ -1,26 +1,26 @@
 //! All that the report holds of a run: every site with its history, the functions, the counts, and what changed.
 
+use std::slice;
+
+use indexmap::IndexMap;
+use rustc_hash::FxHashSet;
+
 use super::diff::Both;
 use super::diff::functions::{Whole, side_by_side};
 use super::diff::programs::{self, Suite};
-use crate::data::Filter;
-use crate::data::function::Fate;
-use crate::data::measure::Basis;
-use crate::names::symbol;
-use crate::store::Source;
-use indexmap::IndexMap;
-use std::slice;
-
-use rustc_hash::FxHashSet;
-
 use super::diff::{self, Diff};
 use super::distributions::{self, Distributions};
 use super::group::{Groups, Key};
 use super::view::View;
 use super::why::Definitions;
 use super::{Handle, Histories, QueryError, Resolver, Site, sites, tabulate};
+use crate::data::Filter;
+use crate::data::function::Fate;
+use crate::data::measure::Basis;
 use crate::data::{self, Batch, Catalog, Roles};
+use crate::names::symbol;
 use crate::store::Question;
+use crate::store::Source;
 
 const BY_KIND: [Key; 5] = [Key::Origin, Key::Family, Key::Pass, Key::Kind, Key::Outcome];
 

@@ -1,6 +1,5 @@
 //! A run, and the questions that it answers.
 
-use crate::data::measure::Basis;
 use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
@@ -13,6 +12,7 @@ use super::{
     Counter, Decision, Diff, Finding, Function, Handle, Histories, QueryError, Site, diff, distributions,
     functions, rules, sites, tabulate, why,
 };
+use crate::data::measure::Basis;
 use crate::data::{Batch, Catalog, Origin};
 use crate::store::{Question, Source, Writer};
 use crate::{Distribution, Scope};

@@ -1,10 +1,9 @@
 //! callgrind's counts as costs. It names functions as people do, and code only by its line.
 
-use crate::data::time::Amount;
-use rustc_hash::FxHashSet;
 use std::path::Path;
 
 use indexmap::IndexMap;
+use rustc_hash::FxHashSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::callgrind_places::key;
@@ -14,6 +13,7 @@ use super::programs::{Likeness, admit, compare, is_older};
 use super::{callgrind_places as places, callgrind_text as text};
 use crate::data::FileError;
 use crate::data::function::{Fate, Function};
+use crate::data::time::Amount;
 use crate::machine::Program;
 use crate::names::symbol::{base_name, original, stable};
 

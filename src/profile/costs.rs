@@ -1,9 +1,5 @@
 //! Where a profile's time went, in the terms of a run's functions, whichever tool measured it.
 
-use crate::data::FileError;
-use crate::data::function::{Fate, Text};
-use crate::data::time::{Amount, Foreign, Spent, Time};
-use crate::names::symbol::base_name;
 use std::collections::BTreeMap;
 use std::iter::Sum;
 use std::ops::AddAssign;
@@ -11,8 +7,12 @@ use std::path::Path;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::data::FileError;
+use crate::data::function::{Fate, Text};
+use crate::data::time::{Amount, Foreign, Spent, Time};
 use crate::data::{Batch, Function};
 use crate::machine::Item;
+use crate::names::symbol::base_name;
 
 pub(super) struct Costs<'r> {
     pub(super) functions: &'r [Function],

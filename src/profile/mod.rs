@@ -14,13 +14,13 @@ mod perf_sample;
 mod programs;
 mod shares;
 
-use crate::data::time::Foreign;
 use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
 use self::costs::Costs;
 use self::shares::Shares;
+use crate::data::time::Foreign;
 use crate::data::{Batch, FileError};
 use crate::machine::Lookup;
 

@@ -1,7 +1,6 @@
 //! perf's samples as costs. A sample is only an address, so this reads the symbols of the programs that ran.
 //! The lines and inlined frames are the run's own, and a program needs no debug information.
 
-use crate::data::time::Amount;
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
@@ -10,6 +9,7 @@ use super::costs::{Callee, Cost, Costs};
 use super::perf_records::{Position, Profile, Stack};
 use super::programs::{admit, compare, is_older};
 use crate::data::FileError;
+use crate::data::time::Amount;
 use crate::machine::{Item, Program};
 use crate::names::symbol::base_name;
 

@@ -1,7 +1,5 @@
 //! The records of `perf.data`, read into stacks of positions in the files that were mapped.
 
-use super::perf_sample::Sample;
-use crate::data::time::Amount;
 use std::collections::BTreeMap;
 use std::io::{self, Read, Seek, SeekFrom};
 
@@ -9,6 +7,9 @@ use indexmap::{IndexMap, IndexSet};
 use linux_perf_data::linux_perf_event_reader::{EventRecord, Mmap2FileId, RawData, RecordType};
 use linux_perf_data::{Feature, PerfFile, PerfFileReader, PerfFileRecord, PerfRecordIter};
 use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::perf_sample::Sample;
+use crate::data::time::Amount;
 
 const MAGIC: &[u8] = b"PERFILE2";
 /// The size of the header that `perf record -o -` writes.

@@ -1,10 +1,11 @@
 //! The share of a function, a call or a loop, from the costs of the code that stands for it.
 
+use std::collections::BTreeSet;
+
 use super::costs::{Cost, Costs};
 use crate::data::function::{Body, Span};
 use crate::data::{Batch, Place, Share, Site};
 use crate::machine::{Item, Lookup, Name, is_at};
-use std::collections::BTreeSet;
 
 /// A share counts as measured while no more than this part of it is estimated.
 const TOLERANCE: f64 = 0.05;
@@ -57,24 +58,17 @@ impl Shares<'_> {
         if is_inlined {
             return inlined;
         }
-        let (mut here, mut merged) = (None::<Cost>, None::<Cost>);
-        for call in code.calls_to(callee) {
-            let place = code.call(call).at.borrowed();
-            // Calls that were merged into one have no line, and this site may be one of them.
-            let sum = match is_at(place, at) {
-                true => &mut here,
-                false if place.line == 0 || at.line == 0 => &mut merged,
-                false => continue,
-            };
-            if code.is_call_in(function, call) {
-                *sum.get_or_insert_default() += self.costs.calls.get(call);
-            }
+        let cost_of = |calls: &mut dyn Iterator<Item = Item>| {
+            let own = calls.filter(|&call| code.is_call_in(function, call));
+            own.map(|call| self.costs.calls.get(call)).reduce(|a, b| [a, b].into_iter().sum())
+        };
+        if let Some(here) = cost_of(&mut code.calls_to_at(callee, at)) {
+            return Some([here].into_iter().chain(inlined).sum());
         }
-        match (here, merged) {
-            (Some(here), _) => Some([here].into_iter().chain(inlined).sum()),
-            (None, Some(merged)) => Some(Cost::estimate(merged.all)),
-            (None, None) => inlined,
-        }
+        // Calls that were merged into one have no line, and this site may be one of them.
+        let mut merged =
+            code.calls_to(callee).into_iter().filter(|&call| at.line == 0 || code.call(call).at.line == 0);
+        cost_of(&mut merged).map(|cost| Cost::estimate(cost.all)).or(inlined)
     }
 
     /// With what is left of its body outside it, up to the line `last`: its first iterations, or its remainder.

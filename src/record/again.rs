@@ -1,25 +1,25 @@
 //! Compiling a recorded unit once more, with other flags or an edited source. All that it writes goes to a
 //! temporary folder, and no shell is involved.
 
-use super::home::Scratch;
-use crate::compilers::calls::driver_call::DriverCall;
-use crate::compilers::pipeline::{Dumps, Pipeline};
-use crate::data::function::Text;
 use std::path::Path;
 use std::sync::Arc;
 
 use super::command::UnitCommand;
 use super::error::Error;
 use super::harvest::{self, Harvest};
+use super::home::Scratch;
 use super::request::Request;
 use super::shim::attempt::Attempt;
 use super::{effects, home, shadow, shim, spool};
 use crate::compilers;
 use crate::compilers::calls::arguments::{self, FOLDER_OPTIONS, file_name, path, word};
+use crate::compilers::calls::driver_call::DriverCall;
 use crate::compilers::calls::job::{Job, State};
 use crate::compilers::calls::plan::Setting;
 use crate::compilers::calls::recorder::{Recorder, Repeat};
+use crate::compilers::pipeline::{Dumps, Pipeline};
 use crate::data::Batch;
+use crate::data::function::Text;
 use crate::store::{Intake, Question, Source, Writer};
 
 /// In the temporary folder, the copy of the tree with the edited file.
@@ -157,7 +157,7 @@ impl UnitCommand {
         let (mut call, mut plan) =
             recorder.plan_again(job, &setting).map_err(|error| failed(error.to_string()))?;
         if !watched.is_empty() {
-            recorder.watch(&mut plan, watched, scratch.path());
+            recorder.watch(&mut plan, &self.facts.origin, watched, scratch.path());
         }
         // A library's objects are caught by the linker's shim.
         if plan.jobs.iter().any(|job| job.library.is_some()) && shim::can_be_shim() {

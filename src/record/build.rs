@@ -1,7 +1,5 @@
 //! Running the build. It outlives an interrupt, so that what was collected can be stored.
 
-use super::rebuild::Rebuild;
-use super::request::StandIn;
 use std::collections::BTreeSet;
 use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
@@ -10,7 +8,9 @@ use std::time::SystemTime;
 use std::{env, io};
 
 use super::error::Error;
+use super::rebuild::Rebuild;
 use super::request::Request;
+use super::request::StandIn;
 use super::shim;
 use super::sighting::Sighting;
 use super::spool::{Orders, Spool};

@@ -1,11 +1,10 @@
 //! What a recorded build compiled, and from which files. It is what `--base` needs, and it holds no argument of a
 //! compiler and no variable, so a run can be published with it.
 
-use super::sighting::Link;
-use indexmap::IndexMap;
 use std::hash::Hasher;
 use std::path::{Path, PathBuf};
 
+use indexmap::IndexMap;
 use indexmap::IndexSet;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -13,6 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use super::command::UnitCommand;
 use super::lines::lines_of;
+use super::sighting::Link;
 use super::{effects, fingerprint};
 use crate::compilers::calls::arguments::{in_root, path, word};
 use crate::compilers::calls::job::{Job, Library, State};

@@ -1,6 +1,5 @@
 //! The links of a build as commands, so that `record --from` can make its programs again.
 
-use super::ledger::Entry;
 use std::collections::BTreeMap;
 use std::path::Path;
 
@@ -8,6 +7,7 @@ use object::read::archive::ArchiveFile;
 use rustc_hash::FxHashMap;
 
 use super::command::UnitCommand;
+use super::ledger::Entry;
 use super::sighting::Link;
 use crate::compilers::calls::arguments::{file_name, path, resolved, word};
 use crate::compilers::calls::job::{Invocation, Job};

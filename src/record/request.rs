@@ -1,12 +1,13 @@
 //! What the user wants of a recording, beyond the records.
 
-use super::command::UnitCommand;
-use crate::compilers::calls::driver_call::DriverCall;
-use crate::compilers::calls::job::Job;
-use serde::{Deserialize, Serialize};
 use std::path::Path;
 
+use serde::{Deserialize, Serialize};
+
+use super::command::UnitCommand;
 use super::error::Error;
+use crate::compilers::calls::driver_call::DriverCall;
+use crate::compilers::calls::job::Job;
 use crate::compilers::calls::plan;
 use crate::compilers::replay::Replay;
 

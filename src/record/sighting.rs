@@ -1,10 +1,11 @@
 //! What the shims see of a build beside its jobs.
 
-use crate::compilers::calls::arguments::{in_root, path, values};
-use serde::{Deserialize, Serialize};
 use std::path::Path;
 
+use serde::{Deserialize, Serialize};
+
 use crate::compilers::calls::arguments::{has, resolved, value_of, without, word};
+use crate::compilers::calls::arguments::{in_root, path, values};
 use crate::compilers::calls::job::{Invocation, ListedLibrary};
 
 #[derive(Debug, Serialize, Deserialize)]

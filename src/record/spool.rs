@@ -1,12 +1,12 @@
 //! The temporary folder of one recording. Each call of a compiler has a folder in it, and lists its jobs there.
 
-use super::request::StandIn;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::request::StandIn;
 use crate::compilers::calls::job::{Job, State};
 use crate::compilers::calls::shims::{SPOOL, listed};
 use crate::compilers::replay::Replay;

@@ -1,12 +1,11 @@
 //! Storing a recording as a run. If that fails, the records of a finished build are kept, never thrown away.
 
-use super::programs::Programs;
-use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use parking_lot::Mutex;
+use rustc_hash::FxHashMap;
 use rustc_hash::FxHashSet;
 
 use super::base::{Base, Build};
@@ -17,6 +16,7 @@ use super::fingerprint::Fingerprints;
 use super::harvest::{Census, Harvest};
 use super::ledger::{self, Entry, LedgerBuilder};
 use super::lines::to_lines;
+use super::programs::Programs;
 use super::sighting::{Link, Sightings};
 use super::unseen::Search;
 use super::{private, root};

@@ -3,7 +3,6 @@
 //! A thread has no cells at an enum's first use, and none while it exits. Both end in [`add_slowly`],
 //! as does a carry.
 
-use super::listener::listener;
 use std::cell::RefCell;
 use std::marker::PhantomData;
 use std::mem::ManuallyDrop;
@@ -14,6 +13,7 @@ use super::books::Pool;
 use super::group::{Group, Shard};
 use super::kind::{Form, Kind};
 use super::ledger::{GLOBAL, Ledger};
+use super::listener::listener;
 
 thread_local! {
     /// Innermost last. It has no destructor, so that other thread-locals' destructors can still enter a scope.

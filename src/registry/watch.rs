@@ -1,6 +1,5 @@
 //! Those who see decisions and chances as they happen: remarks, limits, hooks, the dump, a collecting scope.
 
-use super::listener::{Listener, listener};
 use std::cell::Cell;
 use std::fmt;
 use std::sync::Arc;
@@ -8,6 +7,7 @@ use std::sync::Arc;
 use once_cell::sync::Lazy;
 use parking_lot::RwLock;
 
+use super::listener::{Listener, listener};
 use super::settings::{Limits, Remarks, warn};
 use super::thread::{self, Place};
 use super::{Decision, Group, Kind, switch};

@@ -1,6 +1,5 @@
 //! The decisions that a bisection blames, and how far it has confirmed that.
 
-use crate::data::Family;
 use std::io::{self, Write};
 
 use serde::Serialize;
@@ -8,6 +7,7 @@ use serde::Serialize;
 use super::page::Page;
 use super::phrases::{self, counted};
 use super::{Output, json, why};
+use crate::data::Family;
 use crate::experiment::bisection::{Bisection, GuiltyUnit, Unsited};
 use crate::experiment::search::{Answer, Progress};
 use crate::model::{Decision, Site};

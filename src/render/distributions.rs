@@ -1,15 +1,15 @@
 //! Timers and histograms.
 
-use super::labels::{Labelled, label_cells};
-use crate::model::group::{Key, Labels};
 use std::time::Duration;
 
 use serde::Serialize;
 
+use super::labels::{Labelled, label_cells};
 use super::page::{Cell, Page, Sheet};
 use super::{columns, phrases};
 use crate::Distribution;
 use crate::model::distributions::{self, Distributions};
+use crate::model::group::{Key, Labels};
 
 const QUANTILES: [f64; 3] = [0.5, 0.9, 0.99];
 

@@ -1,8 +1,5 @@
 //! The functions of the machine code, with their measures and the calls that they still make.
 
-use crate::data::measure::{
-    BOUNDS_CHECKS, Basis, DATA_BYTES, INDIRECT_CALLS, INDIRECT_JUMPS, INSTRUCTIONS, Measure, STACK,
-};
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
@@ -10,6 +7,9 @@ use serde::Serialize;
 
 use super::page::{Cell, Page, Sheet};
 use super::{Output, csv, json, phrases};
+use crate::data::measure::{
+    BOUNDS_CHECKS, Basis, DATA_BYTES, INDIRECT_CALLS, INDIRECT_JUMPS, INSTRUCTIONS, Measure, STACK,
+};
 use crate::model::{Function, Listing};
 use crate::names::symbol;
 

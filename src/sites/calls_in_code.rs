@@ -1,13 +1,14 @@
 //! What became of a call, as the machine code shows it.
 
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
 use super::verdict::{self, OpenSite};
 use crate::data::{Batch, Sym, Verdict};
 use crate::data::{Place, Site, Strings};
-use crate::machine::{Item, Lookup, Name, is_at};
+use crate::machine::{Item, Lookup, Name};
 use crate::names::symbol;
 use crate::{Category, Outcome};
-use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
 
 enum Fate {
     Called,
@@ -166,10 +167,10 @@ impl<'c> Call<'c> {
     }
 
     fn fate(&self) -> Fate {
-        let (code, calls) = (self.code, self.code.calls_to(self.callee));
+        let code = self.code;
         let bodies: Vec<_> = code.bodies(self.function).collect();
         let place = |call: Item| code.call(call).at.borrowed();
-        let here: Vec<_> = calls.iter().copied().filter(|&call| is_at(place(call), self.at)).collect();
+        let here: Vec<_> = code.calls_to_at(self.callee, self.at).collect();
         let inlined = |(host, _): Item| Fate::Inlined(symbol::short(&code.functions[host].symbol));
 
         // The function's own body says most. A copy in a caller is often known only by a short name.
@@ -184,6 +185,7 @@ impl<'c> Call<'c> {
         if here.iter().any(|&call| code.is_call_in(self.function, call)) {
             return Fate::Called;
         }
+        let calls = code.calls_to(self.callee);
         let elsewhere = calls.iter().copied().find(|&call| code.is_call_in(self.function, call));
         match (in_body.or_else(|| frames().next().filter(|_| elsewhere.is_none())), elsewhere) {
             (Some(frame), _) => inlined(frame),

@@ -1,13 +1,13 @@
 //! The machine code has the last word on a site. This picks the code that a unit's sites are held against.
 
-use super::reach;
-use super::without_remarks::{self, Remarked};
-use crate::data::function::Fate;
 use std::collections::BTreeMap;
 
+use super::reach;
 use super::verdict::OpenSite;
+use super::without_remarks::{self, Remarked};
 use super::{calls_in_code, identity, loops_in_code};
 use crate::compilers;
+use crate::data::function::Fate;
 use crate::data::{Batch, Function, Site};
 use crate::machine::{Lookup, Name};
 use crate::names::{path, symbol};

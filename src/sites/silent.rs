@@ -1,9 +1,9 @@
 //! What the machine code says where a compiler said nothing.
 
-use crate::data::function::Fate;
 use std::cell::OnceCell;
 
 use super::homes::VECTORISER;
+use crate::data::function::Fate;
 use crate::data::{Batch, Function, Place, Site, UnitId};
 use crate::machine::{Lookup, Name};
 use crate::names::Pattern;

@@ -3,13 +3,13 @@
 //! A site that was ever accepted is accepted. Otherwise a call stands by its latest kind of rejection, and a
 //! loop by the first of its reasons. "Latest" goes by first appearance, which folding repeats preserves.
 
-use crate::compilers::vocabulary::Shown;
-use crate::data::SiteKey;
-use crate::names::symbol;
 use smallvec::{SmallVec, smallvec};
 
 use crate::compilers::vocabulary;
+use crate::compilers::vocabulary::Shown;
+use crate::data::SiteKey;
 use crate::data::{Arg, Args, Batch, History, KindId, Place, Site, Strings, Sym, UnitId, Verdict, standing};
+use crate::names::symbol;
 use crate::{Category, Outcome};
 
 /// Arguments that name the site or repeat the kind, and say nothing more about the decision.

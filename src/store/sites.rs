@@ -1,6 +1,5 @@
 //! The table of sites, sorted by unit, and in a unit so that sites which may be each other are together.
 
-use crate::data::Reach;
 use parquet::errors::Result;
 use smallvec::{SmallVec, smallvec};
 
@@ -8,6 +7,7 @@ use super::column_reader::{RowGroup, fault};
 use super::column_writer::Columns;
 use super::decisions::json;
 use super::kind_columns::{KindName, Names, kind_name};
+use crate::data::Reach;
 use crate::data::{Batch, KindId, Site, SiteKey, Verdict};
 use crate::sites::Depth;
 

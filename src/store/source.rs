@@ -1,6 +1,5 @@
 //! Any SOURCE, opened for a question. A stored run is read a batch at a time, and all else is folded in memory.
 
-use crate::data::measure::Basis;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -8,6 +7,7 @@ use super::intake::{Intake, Progress};
 use super::question::{Needs, Question};
 use super::stored::Stored;
 use crate::compilers::reading::Wanted;
+use crate::data::measure::Basis;
 use crate::data::{Batch, Catalog, FileError, Filter, Roles, Table, UnitId};
 use crate::sites::{self, Depth, Links, SiteBuilder};
 use crate::{CountError, Outcome};

@@ -1,6 +1,5 @@
 //! Reading a run on disk, a batch at a time. It stays whole while it is open, even if it is replaced.
 
-use crate::data::measure::Basis;
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
@@ -13,6 +12,7 @@ use super::layout::{Attachment, MANIFEST, checksum, part_path};
 use super::reader_lock::OpenRun;
 use super::{decisions, functions, sites};
 use crate::compilers::reading::Wanted;
+use crate::data::measure::Basis;
 use crate::data::{Batch, Catalog, FileError, Filter, Manifest, Part, Role, Table, UnitId};
 use crate::sites::Depth;
 

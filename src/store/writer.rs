@@ -1,6 +1,5 @@
 //! Writing a run of any size in bounded memory: units are folded and go to disk a batch at a time.
 
-use crate::data::measure::Basis;
 use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::Write;
@@ -14,6 +13,7 @@ use super::layout::{Attachment, MANIFEST, checksum, part_name, part_path};
 use super::staging::Staging;
 use super::{decisions, functions, index, sites};
 use crate::compilers::reading::Wanted;
+use crate::data::measure::Basis;
 use crate::data::{Batch, Catalog, FileError, Part, Role, Table, UnitId};
 use crate::sites::{Depth, SiteBuilder};
 

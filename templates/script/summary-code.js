@@ -91,7 +91,7 @@ export function changedFunctionsCard() {
       "div.item",
       h("span.line", functionLink(it.name)),
       h("span.end", placeLink(it.at)),
-      h("span.small.soft", it.unlike),
+      h("span.below.small.soft", it.unlike),
     );
   const totals = report.measures
     .filter((it) => !it.function && it.name !== "bytes")
@@ -114,7 +114,7 @@ export function measuresCard() {
       "div.item",
       h("span.line", functionLink(it.function)),
       h("span.end", placeLink(it.at)),
-      h("span.small", `${it.name} `, movement(it)),
+      h("span.below.small", `${it.name} `, movement(it)),
     );
   return card(
     "Measures that got worse",

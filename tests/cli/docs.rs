@@ -85,7 +85,7 @@ fn scripts_succeed() {
 }
 
 #[test]
-#[ignore = "needs clang-16, clang-19, make, valgrind and git"]
+#[ignore = "needs clang-19, clang-22, make, valgrind and git"]
 fn the_upgrade_goes_as_told() {
     let (sandbox, mut printed) = (Sandbox::copy_of("examples/upgrade"), String::new());
     with_blocks(&page(UPGRADE), "sh", |script| {

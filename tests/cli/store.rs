@@ -63,6 +63,18 @@ fn still_opens_whole(sandbox: &Sandbox, folder: &str) {
 }
 
 #[test]
+fn format_3_still_opens_whole() {
+    let sandbox = Sandbox::new();
+    still_opens_whole(&sandbox, "format-3");
+    sandbox.says("asm format-3/run busy", 0, "lea eax, [rax+rax*4]");
+    sandbox.says("functions format-3/run --data", 0, "pointer      8");
+    assert_eq!(
+        sandbox.rows("stats format-3/run --by unit", "distributions", "unit count sum"),
+        ["a.c 3 500"]
+    );
+}
+
+#[test]
 fn format_2_still_opens_whole() {
     let sandbox = Sandbox::new();
     still_opens_whole(&sandbox, "format-2");

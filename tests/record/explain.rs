@@ -108,3 +108,15 @@ fn bisect_finds_the_unit_that_is_miscompiled() {
         );
     }
 }
+
+#[test]
+#[ignore = "needs clang-19"]
+fn a_call_of_another_overload_is_named_as_that() {
+    let source = "void put(int), put(long); void f() { put(ARGUMENT); }\n";
+    let sandbox = recorded(
+        "a.cpp",
+        source,
+        ["clang-19 -O2 -DARGUMENT=1 -c a.cpp", "clang-19 -O2 -DARGUMENT=1L -c a.cpp"],
+    );
+    sandbox.says("explain old new f", 0, "a.cpp:1: calls another put\n");
+}

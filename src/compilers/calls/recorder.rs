@@ -1,18 +1,19 @@
 //! How one compiler's calls are reached, recorded, and repeated.
 
-use super::driver_call::DriverCall;
-use crate::compilers::pipeline::Pipeline;
-use crate::data::function::Text;
 use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
 
 use super::arguments::{file_name, path, word};
 use super::call::Call;
+use super::driver_call::DriverCall;
 use super::job::{ASSEMBLY, CODE, DEPENDENCIES, Invocation, Job, ListedLibrary};
 use super::plan::{Plan, Setting};
 use super::shims::{listed, real_tool};
+use crate::compilers::pipeline::Pipeline;
 use crate::compilers::reading::Input;
+use crate::data::Origin;
+use crate::data::function::Text;
 
 /// This program, as it was started under a tool's name.
 pub(crate) struct Shim<'s> {
@@ -69,7 +70,7 @@ pub(crate) trait Recorder: Sync {
     fn pipeline(&self) -> &'static dyn Pipeline;
 
     /// Makes a plan of [`Self::plan_again`] leave in `folder` the dumps of at least these functions.
-    fn watch(&self, plan: &mut Plan, symbols: &[Text], folder: &Path);
+    fn watch(&self, plan: &mut Plan, origin: &Origin, symbols: &[Text], folder: &Path);
 
     /// The flags that give the optimiser one of its own options.
     fn pass_flags(&self, option: &str) -> Vec<String>;

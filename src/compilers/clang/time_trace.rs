@@ -54,8 +54,8 @@ struct Arguments {
 fn claims(file: &Candidate) -> bool {
     let start = file.head.trim_ascii_start().strip_prefix(b"{").unwrap_or_default();
     // Browsers and build tools write this format too.
-    start.trim_ascii_start().starts_with(b"\"traceEvents\"")
-        && (file.named || memchr::memmem::find(file.head, b"\"pid\"").is_some())
+    let has = |key: &str| memchr::memmem::find(start, key.as_bytes()).is_some();
+    has("\"traceEvents\"") && (file.named || has("\"pid\""))
 }
 
 fn read(input: &Input, _: &Wanted) -> Result<Batch, FileError> {
@@ -121,4 +121,17 @@ fn timers(mut events: Vec<Event>) -> BTreeMap<(String, String), Samples> {
         timers.entry((name.to_owned(), function.to_owned())).or_default().add(whole, own);
     }
     timers
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_trace_is_known_in_any_order_of_its_keys() {
+        let is_trace =
+            |head: &str| claims(&Candidate { name: "a.json", head: head.as_bytes(), named: false });
+        assert!(is_trace(r#"{"beginningOfTime":1,"traceEvents":[{"pid":1"#));
+        assert!(!is_trace(r#"{"pid":1}"#));
+    }
 }

@@ -8,13 +8,13 @@ mod pipeline;
 pub(super) mod recording;
 mod records;
 
+pub(crate) use family::FAMILY;
+
 use super::compiler::Compiler;
 use super::reading::input::Reader;
 use super::reading::log::LogFormat;
 use super::vocabulary::Vocabulary;
 use crate::data::Family;
-
-pub(crate) use family::FAMILY;
 
 pub(super) struct Gcc;
 

@@ -13,13 +13,13 @@ pub(crate) mod replay;
 pub(super) mod statistics;
 mod yaml_in_log;
 
+pub(crate) use family::FAMILY;
+
 use super::compiler::{Compiler, Language};
 use super::reading::input::Reader;
 use super::reading::log::LogFormat;
 use super::vocabulary::Vocabulary;
 use crate::data::{Family, Origin};
-
-pub(crate) use family::FAMILY;
 /// With this option LLVM analyses a callee to its end, and does not stop at the threshold.
 pub(crate) const WHOLE_COST: &str = "-inline-cost-full";
 

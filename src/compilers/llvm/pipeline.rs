@@ -1,6 +1,6 @@
 //! LLVM's dumps: one log, in which `-print-changed` shows a function before and after each pass that changes it.
 //!
-//! A loop pass prints only its loop, and nothing if it deletes the loop. Its step first gets the change of that loop,
+//! An older LLVM's loop pass prints only its loop, and any prints nothing if it deletes the loop. Its step first gets the change of that loop,
 //! and is corrected when the whole function is next printed.
 
 use std::fs::File;
@@ -28,13 +28,16 @@ static TABLE: LazyLock<Table> = LazyLock::new(|| Table::parse(include_str!("pipe
 pub(crate) struct LlvmPipeline;
 
 /// Has `plan` log the compiler's messages, and returns LLVM's options that print the dumps of `symbols` there.
-pub(crate) fn watch(plan: &mut Plan, symbols: &[Text], folder: &Path) -> Vec<String> {
+/// `major` is LLVM's version, where that is known.
+pub(crate) fn watch(plan: &mut Plan, major: Option<u32>, symbols: &[Text], folder: &Path) -> Vec<String> {
     let sort = |line: &[u8], _| if line.starts_with(b"error") { Line::ShownAndLogged } else { Line::Logged };
     plan.messages = Some((sort, Some(word(folder.join(LOG)))));
     let lists =
         [format!("-print-after={LSR},{LATE_PASSES}"), format!("-filter-print-funcs={}", symbols.join(","))];
     let fixed = ["-print-changed", "-print-before-changed", "-print-before=mergeicmps,gc-lowering"];
-    fixed.map(str::to_owned).into_iter().chain(lists).collect()
+    // To print a loop, LLVM numbers its whole function anew for each block: in an interpreter, ten times all other work.
+    let whole = (major >= Some(21)).then_some("-print-loop-func-scope");
+    fixed.into_iter().chain(whole).map(str::to_owned).chain(lists).collect()
 }
 
 impl Pipeline for LlvmPipeline {
@@ -119,7 +122,7 @@ impl Log {
                     log.close(offset);
                     log.end_module(offset);
                     log.start = end;
-                    log.enter(heading.trim_end().trim_end_matches([':', '*', ' ']));
+                    log.enter(heading.split_once(" ***").map_or(heading, |(heading, _)| heading).trim_end());
                 }
                 None => log.add(line.trim_end(), offset),
             }
@@ -195,6 +198,9 @@ impl Log {
     }
 
     fn add(&mut self, line: &str, offset: u64) {
+        if self.heading.is_loop && line.starts_with("define ") {
+            (self.heading.is_loop, self.open) = (false, None);
+        }
         let level = if line.starts_with('#') { Level::Machine } else { Level::Middle };
         match &mut self.open {
             Some(_) if line == "}" || line.starts_with("# End machine code") => self.close(offset),

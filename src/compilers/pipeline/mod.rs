@@ -12,9 +12,10 @@ use std::os::unix::fs::FileExt;
 use std::path::Path;
 use std::sync::Arc;
 
+pub(crate) use table::{Level, Table, Tally};
+
 use crate::data::function::Text;
 use crate::names::symbol;
-pub(crate) use table::{Level, Table, Tally};
 
 /// The name of a count of calls is this, and then the callee's [`key`].
 pub(crate) const CALLS: &str = "calls ";

@@ -3,10 +3,9 @@
 use std::path::PathBuf;
 
 use crate::data::{Batch, FileError, Origin, Role, Roles, Unit};
-use crate::names::path::Paths;
-
 #[cfg(unix)]
 use crate::names::path::Layout;
+use crate::names::path::Paths;
 
 pub(crate) const HOW_TO_RECORD: &str = "To get records, run the build under `optstat record -o RUN -- COMMAND`, \
     or compile with -O2 -fsave-optimization-record (clang, GCC) or -Cremark=all (rustc)";

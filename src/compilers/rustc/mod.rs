@@ -9,7 +9,7 @@ use super::llvm;
 use super::reading::log::LogFormat;
 use crate::data::{Family, Place};
 use crate::machine::{Lookup, Name};
-use crate::names::symbol::{self, base_name};
+use crate::names::symbol;
 
 /// It writes one file for each stage of each codegen unit.
 const ENDINGS: [&str; 4] = [".opt.opt.yaml", ".codegen.opt.yaml", ".lto.opt.yaml", ".thin-lto.opt.yaml"];
@@ -75,10 +75,7 @@ impl Compiler for Rustc {
         if files.is_empty() {
             // Its code is gone. Cargo names a package's folder after it and its version.
             let folder = format!("/{}-", symbol::crate_of(owner)?.replace('_', "-"));
-            let is_its = |file: &&str| {
-                base_name(file) == base_name(at.file) && file.replace('_', "-").contains(&folder)
-            };
-            files = code.files().filter(is_its).collect();
+            files = code.namesakes(at.file).filter(|file| file.replace('_', "-").contains(&folder)).collect();
         }
         // Where no path is within the root, the build has renamed them all.
         files

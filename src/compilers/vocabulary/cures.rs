@@ -1,11 +1,11 @@
 //! The cures that a program can apply: flags, and edits of the source. They are listed in `cures.yaml`.
 
-use crate::Outcome;
 use std::collections::BTreeMap;
 
 use once_cell::sync::Lazy;
 use serde::Deserialize;
 
+use crate::Outcome;
 use crate::data::{Kind, Origin};
 
 #[derive(Debug, Deserialize)]

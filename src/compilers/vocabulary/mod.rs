@@ -11,17 +11,16 @@ mod tag;
 #[cfg(test)]
 mod tests;
 
-use serde::Deserialize;
-
-use crate::Outcome;
-use crate::data::{Family, Origin};
-
 #[cfg(unix)]
 pub(crate) use cures::{Cure, Edit, Span, level};
 pub(crate) use meaning::{Meaning, Part};
 pub(crate) use naming::name_from_text;
+use serde::Deserialize;
 pub(crate) use table::{Entry, Measure, Shown, Topic};
 pub(crate) use tag::Tag;
+
+use crate::Outcome;
+use crate::data::{Family, Origin};
 
 #[derive(Debug, Default, Deserialize)]
 pub(crate) struct Vocabulary(pub(crate) Vec<Topic>);

@@ -12,14 +12,14 @@ mod watch;
 
 use std::collections::BTreeMap;
 
+pub(crate) use confirm::Attempt;
+pub(crate) use evidence::Evidence;
 use serde::Serialize;
+pub(crate) use subjects::Inquiry;
 
 use crate::data::Place;
 use crate::data::function::Text;
 use crate::model::diff::Both;
-pub(crate) use confirm::Attempt;
-pub(crate) use evidence::Evidence;
-pub(crate) use subjects::Inquiry;
 
 pub(crate) struct Explanations {
     /// What matters most comes first.
@@ -66,6 +66,13 @@ pub(crate) struct Suspect {
     pub(crate) confirmed: bool,
     pub(crate) evidence: Option<Evidence>,
     pub(crate) attempts: Vec<Attempt>,
+}
+
+impl Suspect {
+    /// The part of the difference that its best switch leaves, if that confirms it.
+    fn left(&self) -> Option<f64> {
+        self.attempts.iter().filter(|it| it.works).filter_map(|it| it.left).reduce(f64::min)
+    }
 }
 
 /// One cause's part of the whole change.

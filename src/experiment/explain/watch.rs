@@ -18,8 +18,12 @@ use crate::record::UnitCommand;
 use crate::store::{Question, Source};
 
 const MOST_SUSPECTS: usize = 3;
+/// A switch that leaves no more than this part of the difference explains all of it.
+const TRACE: f64 = 0.1;
 /// So many inlined callees of a unit are watched, the nearest first.
 const MOST_CALLEES: usize = 200;
+/// Each dump of a function costs LLVM a walk of the whole unit. So the callees times the unit's sites stay within this.
+const CALLEES_BY_SITES: usize = 500_000;
 pub(super) const QUESTIONS: [Question; 2] = [Question::Functions, Question::Sites(Roles::Verdicts)];
 
 pub(super) struct Watch<'w> {
@@ -83,6 +87,8 @@ impl Watch<'_> {
     fn symbols(&self, runs: Both<&Batch>) -> Both<Vec<Text>> {
         let (mut inlined, mut spellings) =
             (BTreeMap::<_, BTreeSet<_>>::new(), Both::<BTreeMap<_, Text>>::default());
+        let sites = runs[1].sites_of(&[self.units[1]]).count();
+        let callees = MOST_CALLEES.min(CALLEES_BY_SITES / sites.max(1));
         for (side, run) in runs.into_iter().enumerate() {
             for site in run.sites_of(&[self.units[side]]).filter(|site| site.key.is_call()) {
                 let [caller, callee] = [site.key.function, site.key.callee].map(|name| &run.strings[name]);
@@ -92,7 +98,7 @@ impl Watch<'_> {
         }
         let mut reached: indexmap::IndexSet<_> =
             self.functions.iter().flatten().map(|whole| key(&whole.symbol)).collect();
-        let (most, mut next) = (reached.len() + MOST_CALLEES, 0);
+        let (most, mut next) = (reached.len() + callees, 0);
         while let Some(caller) = reached.get_index(next) {
             reached.extend(inlined.remove(caller).into_iter().flatten());
             next += 1;
@@ -106,11 +112,14 @@ impl Watch<'_> {
         })
     }
 
-    /// In rounds: each function that has no confirmed suspect yet gets its next switch.
+    /// In rounds: each function gets its next switch, first those that have no confirmed suspect yet.
     fn confirm(&self, cases: &mut [Case], mut laboratory: Laboratory) -> Result<(), Error> {
         loop {
-            let open = cases.iter().filter(|case| !case.suspects.iter().any(|it| it.0.confirmed));
-            let next: indexmap::IndexSet<_> = open.filter_map(Case::next_switch).cloned().collect();
+            let (confirmed, open): (Vec<_>, Vec<_>) =
+                cases.iter().partition(|case| case.least_left().is_some());
+            let rivals = confirmed.into_iter().filter_map(Case::rival_switch);
+            let next: indexmap::IndexSet<_> =
+                open.into_iter().filter_map(Case::next_switch).chain(rivals).cloned().collect();
             let next: Vec<_> = next.into_iter().take(self.most_switches - laboratory.tried.len()).collect();
             if next.is_empty() {
                 return Ok(());
@@ -165,9 +174,24 @@ impl Case {
         left.min_by_key(|(suspect, _)| suspect.attempts.iter().filter(is_tried).count())?.1.first()
     }
 
+    /// A later pass may have made half of the difference only because of an earlier one. So while more than a
+    /// trace is left, the suspects that have had no try get one.
+    fn rival_switch(&self) -> Option<&Vec<String>> {
+        let untried = self.suspects.iter().filter(|(suspect, _)| suspect.attempts.is_empty());
+        untried
+            .filter_map(|(_, switches)| switches.first())
+            .next()
+            .filter(|_| self.least_left() > Some(TRACE))
+    }
+
+    fn least_left(&self) -> Option<f64> {
+        self.suspects.iter().filter_map(|(suspect, _)| suspect.left()).reduce(f64::min)
+    }
+
     fn finish(self) -> (Cause, Vec<Suspect>) {
         let mut suspects: Vec<_> = self.suspects.into_iter().map(|it| it.0).collect();
-        suspects.sort_by_key(|suspect| !suspect.confirmed);
+        let left = |suspect: &Suspect| suspect.left().map_or(1.0, |left| left.max(TRACE));
+        suspects.sort_by(|a, b| left(a).total_cmp(&left(b)));
         match (self.cause, suspects.first()) {
             (_, Some(first)) if first.confirmed => (Cause::Pass, suspects),
             (Cause::Pass, _) => (Cause::Pass, suspects),

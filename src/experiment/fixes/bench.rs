@@ -1,6 +1,5 @@
 //! Trying each cure on one site: singly, and in pairs where one only uncovers the next obstacle.
 
-use crate::experiment::Progress;
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -8,6 +7,7 @@ use rayon::prelude::*;
 use super::effect::{Effect, QUESTIONS, Verdict};
 use super::remedy::{Library, Remedy, TargetSite};
 use crate::data::{Batch, Site};
+use crate::experiment::Progress;
 use crate::experiment::error::Error;
 use crate::model::Resolver;
 use crate::record::{self, Change, Request, UnitCommand};

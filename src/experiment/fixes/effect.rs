@@ -1,6 +1,5 @@
 //! What one remedy did: to the site, to the unit's size, and to other sites.
 
-use crate::model::diff::unlike::Unlike;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -9,6 +8,7 @@ use crate::data::function::{Call, Function};
 use crate::data::{Batch, Place, Roles, Site};
 use crate::experiment::error::Error;
 use crate::model::diff::changes::{Change, ChangedSite, SiteDiff};
+use crate::model::diff::unlike::Unlike;
 use crate::model::diff::{self, Both};
 use crate::model::view::View;
 use crate::model::{self, Resolver, SiteInfo};

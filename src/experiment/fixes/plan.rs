@@ -1,10 +1,5 @@
 //! `try`: which sites the user means, whether their commands may be run, and what changed since the run.
 
-use super::remedy::Library;
-use crate::compilers::{self, Language};
-use crate::data::Filter;
-use crate::experiment::Progress;
-use crate::store::Question;
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
@@ -12,13 +7,18 @@ use indexmap::IndexSet;
 
 use super::bench::Bench;
 use super::effect::Effect;
+use super::remedy::Library;
 use crate::Category;
+use crate::compilers::{self, Language};
+use crate::data::Filter;
 use crate::data::Role;
+use crate::experiment::Progress;
 use crate::experiment::error::Error;
 use crate::experiment::units::{Units, sites_today};
 use crate::model::target::Target;
 use crate::model::{Resolver, Site};
 use crate::record::UnitCommand;
+use crate::store::Question;
 use crate::store::Source;
 
 pub(crate) struct Plan<'s> {

@@ -126,7 +126,7 @@ impl TargetSite<'_> {
         };
         let calls: Vec<_> =
             if site.key.is_call() { vec![*site] } else { run.sites.iter().filter(is_blamed).collect() };
-        calls.into_iter().find_map(|call| {
+        let callees = calls.into_iter().map(|call| {
             let callee = &strings[call.key.callee];
             let arguments = run.rows.keys().flat_map(|row| &strings[row.args]);
             let mut named = arguments
@@ -148,10 +148,11 @@ impl TargetSite<'_> {
                 column: 0,
             });
             let somewhere = Place { file: call.key.at.file, ..Place::default() };
-            Some((
+            (
                 named.next().or_else(in_code).or(inlined).unwrap_or(somewhere),
                 symbol::last_word(&strings[call.names[1]]),
-            ))
-        })
+            )
+        });
+        callees.min_by_key(|(place, _)| place.line == 0)
     }
 }

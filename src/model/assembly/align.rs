@@ -3,13 +3,13 @@
 //! Instructions are compared by their shapes, which leave out registers, stack slots and labels. The old blocks are first
 //! put in the order of the new ones that are most like them, so a block that only moved is no change.
 
-use rustc_hash::FxHashSet;
 use std::cmp::Reverse;
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use regex::Regex;
 use rustc_hash::FxHashMap;
+use rustc_hash::FxHashSet;
 use similar::{Algorithm, DiffOp};
 
 use super::code::Instruction;

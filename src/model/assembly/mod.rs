@@ -3,10 +3,10 @@
 mod align;
 mod code;
 
+use std::slice;
+
 pub(crate) use align::{Row, align};
 pub(crate) use code::{Assembly, Instruction};
-
-use std::slice;
 
 use super::diff::functions;
 use super::{Handle, QueryError, Resolver, SiteInfo, View};

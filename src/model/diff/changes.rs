@@ -1,13 +1,13 @@
 //! The sites whose verdict changed, and a count of those that only moved or only changed their figures.
 
-use super::functions;
-use super::strays::{Move, Strays};
 use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 use strum::{Display, EnumString, IntoStaticStr};
 
 use super::caveats::is_across_compilers;
+use super::functions;
+use super::strays::{Move, Strays};
 use super::walk::{self, Pair};
 use crate::Category;
 use crate::data::{Batch, Catalog, KindId, Roles, Share, Site, Value};

@@ -1,6 +1,5 @@
 //! The counters of several runs side by side, under names that mean the same in each.
 
-use crate::model::distributions::{self, Distributions};
 use std::cmp::Reverse;
 
 use indexmap::IndexMap;
@@ -8,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::caveats::{families, is_across_compilers};
 use crate::data::Catalog;
+use crate::model::distributions::{self, Distributions};
 use crate::model::group::{self, Groups, Key, Labels};
 use crate::model::spelling::{self, Renames};
 use crate::model::view::View;

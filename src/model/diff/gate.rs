@@ -1,9 +1,5 @@
 //! The conditions of `diff --fail-on`. They judge the same whatever the output shows or hides.
 
-use crate::data::measure::Basis;
-use crate::data::measure::Measure;
-use crate::data::time::Amount;
-use crate::names::symbol;
 use std::fmt;
 use std::str::FromStr;
 
@@ -14,10 +10,14 @@ use super::counters::{self, Delta};
 use super::measures::Measured;
 use crate::Count;
 use crate::data::Filter;
+use crate::data::measure::Basis;
+use crate::data::measure::Measure;
+use crate::data::time::Amount;
 use crate::model::group::Key;
 use crate::model::measure::{self, Named};
 use crate::model::view::View;
 use crate::model::{QueryError, distributions, functions, spelling};
+use crate::names::symbol;
 use crate::sites::Both;
 use crate::store::Source;
 

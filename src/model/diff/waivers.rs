@@ -1,10 +1,10 @@
 //! Changes that a team has accepted, by site and with a reason.
 
-use super::changes::SiteDiff;
 use std::path::Path;
 
 use serde::Deserialize;
 
+use super::changes::SiteDiff;
 use super::compare::Diff;
 use crate::data::{FileError, SiteId};
 use crate::model::written;

@@ -1,14 +1,15 @@
 //! Holding a run against all its rules in one reading. A rule judges what `optstat stats` would show with the same
 //! filters, and system headers too.
 
-use crate::data::Function;
-use crate::data::function::Text;
-use crate::data::measure::Basis;
-use rustc_hash::FxHashSet;
 use std::path::Path;
+
+use rustc_hash::FxHashSet;
 
 use super::file::{Rule, parse};
 use crate::compilers::reading::read_argument;
+use crate::data::Function;
+use crate::data::function::Text;
+use crate::data::measure::Basis;
 use crate::data::{Batch, FileError, Roles, Site, Spellings, Warnings};
 use crate::model::measure::{self, Named};
 use crate::model::view::View;

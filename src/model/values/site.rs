@@ -75,7 +75,8 @@ impl SiteInfo {
 }
 
 impl Site {
-    /// What `optstat why` takes. It survives another compiler, folder, line and verdict.
+    /// What `optstat why` takes. It survives another compiler, folder, line and verdict. It goes by rank among
+    /// equal sites, so it can pass to the next loop when an earlier one vanishes.
     pub fn id(&self) -> String {
         self.info.id.to_string()
     }

@@ -14,10 +14,9 @@ mod tests;
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
+pub(crate) use clones::original;
 use cpp_demangle::DemangleOptions;
 use regex::Regex;
-
-pub(crate) use clones::original;
 
 const MAX_SHORT: usize = 60;
 

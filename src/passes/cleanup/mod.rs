@@ -6,13 +6,12 @@ mod kinds;
 mod step;
 
 use kinds::{Cleanup, Promote, Simplify};
+pub(super) use step::Step;
 use strum::VariantArray;
 
 use super::ir::{Body, Function, IrError, Module, Opcode};
 use super::transform;
 use crate::Reason;
-
-pub(super) use step::Step;
 
 /// How often the steps go round, and how often one runs in a row: `hoist` moves by one loop.
 const MAX_ROUNDS: usize = 6;

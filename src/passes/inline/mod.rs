@@ -22,17 +22,16 @@ mod unit;
 
 use caller::Caller;
 use kinds::Inline;
+pub(super) use options::{Options, OwnPolicy, Preset};
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
+pub use policy::{Candidate, Policy, Verdict};
+pub(super) use unit::Shrink;
 use unit::{Unit, functions_used};
 
 use super::ir::{IrError, Module};
 use super::transform;
 use crate::Reason;
-
-pub(super) use options::{Options, OwnPolicy, Preset};
-pub use policy::{Candidate, Policy, Verdict};
-pub(super) use unit::Shrink;
 
 pub(super) fn run(module: &mut Module, options: &Options, shrink: Option<Shrink>) -> Result<(), IrError> {
     Inline::list();

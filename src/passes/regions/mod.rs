@@ -30,14 +30,13 @@ mod variables;
 
 use coverage::Coverage;
 use kinds::{Blocker, Expansion, Verdict};
+pub(crate) use options::Options;
 use report::Report;
 use survey::Survey;
 
 use super::analysis::{Budget, Facts, RegionTree};
 use super::ir::{Body, Function, Module};
 use crate::Reason;
-
-pub(crate) use options::Options;
 
 /// Lists the pass's kinds, so that those which never fire read 0. Sole blockers are known only
 /// when all of a region's reasons are.

@@ -6,7 +6,6 @@ pub(super) mod attempt;
 mod folders;
 pub(super) mod install;
 
-use super::request::StandIn;
 use std::io::{self, BufRead, BufReader, IsTerminal, Write};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::PathBuf;
@@ -19,6 +18,7 @@ use signal_hook::consts::{SIGHUP, SIGINT, SIGKILL, SIGQUIT, SIGTERM};
 
 use self::attempt::Attempt;
 use super::effects;
+use super::request::StandIn;
 use super::sighting::{Link, Sighting};
 use super::spool::{self, Spool};
 use crate::compilers::calls::arguments::{expanded, path, word};

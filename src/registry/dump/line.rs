@@ -1,8 +1,8 @@
 //! The lines of a dump, as docs/dump-format.md lists them. JSON is written here, so an embedder needs no serde.
 
-use crate::registry::UnitCounts;
 use std::fmt::Write;
 
+use crate::registry::UnitCounts;
 use crate::{Count, Counter, Decision, Distribution, Frame, Location};
 
 /// One JSON object. A field with nothing to say is left out.

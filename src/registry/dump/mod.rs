@@ -8,17 +8,16 @@ mod stream;
 use std::path::{self, Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+#[cfg(feature = "cli")]
+pub(crate) use chances::{BISECT_VARIABLE, EVERY_CHANCE};
 use line::Line;
 use once_cell::sync::Lazy;
 use stream::{Ending, Stream};
+#[cfg(feature = "cli")]
+pub(crate) use stream::{FORMAT, SUFFIX};
 
 use super::{Cleared, IS_COMPILED_IN, Listener, Tap, process_books, warn};
 use crate::Snapshot;
-
-#[cfg(feature = "cli")]
-pub(crate) use chances::{BISECT_VARIABLE, EVERY_CHANCE};
-#[cfg(feature = "cli")]
-pub(crate) use stream::{FORMAT, SUFFIX};
 
 pub(crate) const DUMP_VARIABLE: &str = "OPTSTAT_DUMP";
 

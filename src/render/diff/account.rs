@@ -1,14 +1,14 @@
 //! One change in words.
 
+use std::collections::BTreeMap;
+
 use crate::data::Place;
 use crate::data::function::Text;
 use crate::data::measure::{BOUNDS_CHECKS, Basis, INSTRUCTIONS};
-use crate::model::diff::unlike::{ChangedFunction, Unlike};
-use std::collections::BTreeMap;
-
 use crate::model::diff::Both;
 use crate::model::diff::changes::{Change, ChangedSite};
 use crate::model::diff::measures::Measured;
+use crate::model::diff::unlike::{ChangedFunction, Unlike};
 use crate::names::symbol;
 use crate::render::{columns, phrases};
 
@@ -131,7 +131,14 @@ fn last_word(name: &str) -> String {
 
 /// What is most unlike in a function, in about `width` characters, as in `indirect jumps 41 -> 2, calls memset`.
 pub(crate) fn unlike(function: &ChangedFunction, width: usize) -> String {
+    // One overload or instance may take the place of another, as a sized `operator delete` does.
+    let has_namesake = |callee: &str, side: usize| {
+        function.unlike.iter().any(|it| matches!(it, Unlike::Calls(other, counts) if counts[side] == 0 && last_word(other) == last_word(callee)))
+    };
     let phrase = |unlike: &Unlike| match unlike {
+        Unlike::Calls(callee, [0, _]) if has_namesake(callee, 1) => {
+            format!("calls another {}", last_word(callee))
+        }
         Unlike::Calls(callee, [0, _]) => format!("calls {}", last_word(callee)),
         Unlike::Calls(callee, [_, 0]) => format!("no longer calls {}", last_word(callee)),
         Unlike::Calls(callee, [old, new]) => format!("calls of {} {old} -> {new}", last_word(callee)),
@@ -143,14 +150,13 @@ pub(crate) fn unlike(function: &ChangedFunction, width: usize) -> String {
         }
     };
     let (sizes, others): (Vec<_>, Vec<_>) = function.unlike.iter().partition(|it| it.is_size());
-    let is_failure =
-        |it: &&Unlike| matches!(it, Unlike::Calls(callee, _) if symbol::is_bounds_failure(callee));
+    let is_said_otherwise = |it: &&Unlike| matches!(it, Unlike::Calls(callee, [_, new]) if symbol::is_bounds_failure(callee) || *new == 0 && has_namesake(callee, 0));
     let renamed = function.old_symbol.as_deref().map(|old| format!("was {}", last_word(old)));
     let sizes =
         sizes.into_iter().filter(|it| others.is_empty() && matches!(it, Unlike::Measure(INSTRUCTIONS, _)));
     let mut phrases = renamed
         .into_iter()
-        .chain(others.iter().copied().filter(|it| !is_failure(it)).chain(sizes).map(phrase));
+        .chain(others.iter().copied().filter(|it| !is_said_otherwise(it)).chain(sizes).map(phrase));
     let mut text = match function.bytes {
         [None, Some(_)] => return "new".to_owned(),
         [Some(_), None] => return "gone".to_owned(),

@@ -1,12 +1,5 @@
 //! A diff for programs: every change, with symbols as the compiler wrote them.
 
-use crate::data::measure::Basis;
-use crate::data::time::Amount;
-use crate::model::diff::measures::Census;
-use crate::model::diff::programs::Suite;
-use crate::model::diff::time::TimeDiff;
-use crate::model::distributions;
-use crate::render::distributions::placed;
 use std::io::{self, Write};
 
 use serde::Serialize;
@@ -15,12 +8,19 @@ use super::account;
 use super::shown::Shown;
 use crate::Count;
 use crate::data::SiteId;
+use crate::data::measure::Basis;
+use crate::data::time::Amount;
 use crate::model::diff::Diff;
 use crate::model::diff::changes::ChangedSite;
+use crate::model::diff::measures::Census;
 use crate::model::diff::measures::Measured;
+use crate::model::diff::programs::Suite;
+use crate::model::diff::time::TimeDiff;
+use crate::model::distributions;
 use crate::model::group::Key;
 use crate::model::{Decision, Histories, SiteInfo};
 use crate::render::distributions::RawDistribution;
+use crate::render::distributions::placed;
 use crate::render::labels::{Labelled, fields};
 use crate::render::page::Sheet;
 use crate::render::{csv, json, phrases};

@@ -13,12 +13,12 @@ mod suite;
 
 use std::io::{self, Write};
 
+pub(crate) use news::Layout;
+pub(crate) use shown::Shown;
+
 use super::annotations::Annotation;
 use super::page::{Page, Sheet};
 use super::{Output, columns, markdown};
-
-pub(crate) use news::Layout;
-pub(crate) use shown::Shown;
 
 impl Output for Shown<'_> {
     fn page(&self) -> Page {

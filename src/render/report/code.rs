@@ -1,12 +1,12 @@
 //! The machine code: each body with its inline tree, and the measures that changed.
 
-use crate::data::measure::STACK;
 use serde::Serialize;
 
 use super::blocks::is_default;
 use super::files::At;
 use super::tables::Tables;
 use crate::data::function::Text;
+use crate::data::measure::STACK;
 use crate::data::{Function, Place, UnitId};
 use crate::model::diff::measures::Measured;
 

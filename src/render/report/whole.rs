@@ -1,25 +1,25 @@
 //! A page, put together.
 
-use super::changes::{ChangedEntry, Code, CodeEntry};
-use super::time::Time;
-use super::trend::Trend;
-use crate::data::measure::{BOUNDS_CHECKS, Basis};
-use crate::model::diff::measures::Measured;
-use crate::model::diff::programs::Suite;
-use crate::model::trend::Series;
 use serde::Serialize;
 
 use super::about::{self, DistributionEntry, Side};
 use super::blocks::{Blocks, Spread};
+use super::changes::{ChangedEntry, Code, CodeEntry};
 use super::code::MeasureEntry;
 use super::files::{FileEntry, Files, IsEdited, State};
 use super::kinds::{KindEntry, Kinds};
 use super::names::Name;
 use super::tables::Tables;
+use super::time::Time;
+use super::trend::Trend;
 use super::{filters, shell, sites};
 use crate::CountError;
+use crate::data::measure::{BOUNDS_CHECKS, Basis};
 use crate::model::diff::Diff;
+use crate::model::diff::measures::Measured;
+use crate::model::diff::programs::Suite;
 use crate::model::report::Contents;
+use crate::model::trend::Series;
 use crate::model::view::View;
 use crate::store::SourceFiles;
 

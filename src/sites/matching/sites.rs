@@ -1,16 +1,16 @@
 //! Which site of a unit of one run is which of the other.
 
-use super::pairing::Both;
-use crate::Category;
-use crate::data::Family;
-use rustc_hash::FxHashSet;
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
+use rustc_hash::FxHashSet;
 
+use super::pairing::Both;
 use super::pairing::{Item, Pairs, Rivals, Way};
 use super::shifts::Shifts;
+use crate::Category;
+use crate::data::Family;
 use crate::data::{Batch, KindId, Site, SiteId, Sym};
 use crate::names::symbol;
 use crate::sites::hash;

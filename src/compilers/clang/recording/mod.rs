@@ -6,20 +6,21 @@ mod flags;
 mod handover;
 pub(crate) mod plan;
 
-use crate::compilers::calls::driver_call::{self, DriverCall};
-use crate::compilers::llvm::pipeline::{self, LlvmPipeline};
-use crate::compilers::pipeline::Pipeline;
-use crate::data::function::Text;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::{env, io};
 
 use crate::compilers::calls::arguments::{bytes, has, is_stream, path, word};
 use crate::compilers::calls::call::Call;
+use crate::compilers::calls::driver_call::{self, DriverCall};
 use crate::compilers::calls::job::{Invocation, Job, State};
 use crate::compilers::calls::plan::{Keep, Plan, Setting, Step};
 use crate::compilers::calls::recorder::{Action, Recorder, Repeat, Shim};
 use crate::compilers::calls::shims::{listed, real_name, without_shims};
+use crate::compilers::llvm::pipeline::{self, LlvmPipeline};
+use crate::compilers::pipeline::Pipeline;
+use crate::data::Origin;
+use crate::data::function::Text;
 
 pub(super) struct ClangRecorder;
 
@@ -65,8 +66,9 @@ impl Recorder for ClangRecorder {
         &LlvmPipeline
     }
 
-    fn watch(&self, plan: &mut Plan, symbols: &[Text], folder: &Path) {
-        let flags: Vec<_> = pipeline::watch(plan, symbols, folder)
+    fn watch(&self, plan: &mut Plan, origin: &Origin, symbols: &[Text], folder: &Path) {
+        let major = origin.version.as_deref().and_then(|version| version.split('.').next()?.parse().ok());
+        let flags: Vec<_> = pipeline::watch(plan, major, symbols, folder)
             .iter()
             .flat_map(|option| self.pass_flags(option))
             .collect();

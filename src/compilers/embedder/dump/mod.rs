@@ -13,17 +13,16 @@ use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
 
 use indexmap::IndexMap;
+pub(crate) use line::Chance;
 use line::Line;
 use process::Process;
+pub(crate) use process::Trace;
 
 use crate::compilers::reading::Wanted;
 use crate::compilers::reading::collector::report_skipped;
 use crate::compilers::reading::input::{Candidate, Input, MAX_RECORD, Reader};
 use crate::data::{Batch, FileError};
 use crate::registry::dump::{FORMAT, SUFFIX};
-
-pub(crate) use line::Chance;
-pub(crate) use process::Trace;
 
 pub(crate) const READER: Reader = Reader { claims, read };
 

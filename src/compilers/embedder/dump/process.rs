@@ -1,7 +1,6 @@
 //! The run of one process, from its lines. Later lines may rename its compiler and take decisions back, so
 //! nothing is counted before the last.
 
-use super::tallies::Tallies;
 use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
@@ -9,6 +8,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::kinds;
 use super::line::{self, At, Chance, Line};
+use super::tallies::Tallies;
 use crate::compilers::reading::Wanted;
 use crate::compilers::reading::input::Input;
 use crate::data::{

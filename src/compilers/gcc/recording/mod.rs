@@ -2,24 +2,25 @@
 
 pub(crate) mod plan;
 
-use super::pipeline::{self, GccPipeline};
-use crate::compilers::calls::driver_call::{self, DriverCall};
-use crate::compilers::pipeline::Pipeline;
-use crate::data::function::Text;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, io};
 
+use super::pipeline::{self, GccPipeline};
 use crate::compilers::calls::arguments::{
     file_name, has, owned, path, resolved, starts, stem, value_of, without, word,
 };
 use crate::compilers::calls::call::Call;
+use crate::compilers::calls::driver_call::{self, DriverCall};
 use crate::compilers::calls::job::{ASSEMBLY, CODE, Invocation, Job};
 use crate::compilers::calls::objects::has_line_tables;
 use crate::compilers::calls::plan::{Plan, Setting, Step};
 use crate::compilers::calls::recorder::{Action, Recorder, Repeat, Shim, kept_code};
 use crate::compilers::calls::shims::{has_shims, real_name, search_path};
+use crate::compilers::pipeline::Pipeline;
+use crate::data::Origin;
+use crate::data::function::Text;
 
 // Options that write files: those whose value is the next word, and those that start like this.
 const GCC_PAIRS: [&str; 10] =
@@ -102,7 +103,7 @@ impl Recorder for GccRecorder {
         &GccPipeline
     }
 
-    fn watch(&self, plan: &mut Plan, _: &[Text], _: &Path) {
+    fn watch(&self, plan: &mut Plan, _: &Origin, _: &[Text], _: &Path) {
         for step in plan.steps.iter_mut().chain(plan.vet.iter_mut().flat_map(|vet| &mut vet.instead)) {
             if let Step::Append(flags) = step {
                 flags.extend(owned(pipeline::FLAGS));

@@ -10,10 +10,6 @@ mod survey;
 pub(crate) mod toolchain;
 mod wrapper;
 
-use crate::compilers::calls::job::Invocation;
-use crate::compilers::llvm::pipeline::{self, LlvmPipeline};
-use crate::compilers::pipeline::Pipeline;
-use crate::data::function::Text;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::{env, io};
@@ -21,10 +17,15 @@ use std::{env, io};
 use self::toolchain::Toolchain;
 use crate::compilers::calls::arguments::{file_name, path, starts, stem, word};
 use crate::compilers::calls::call::Call;
+use crate::compilers::calls::job::Invocation;
 use crate::compilers::calls::plan::{Plan, Setting, Step};
 use crate::compilers::calls::recorder::{Action, Recorder, Repeat, Shim};
 use crate::compilers::calls::shims::{has_shims, real_tool};
+use crate::compilers::llvm::pipeline::{self, LlvmPipeline};
+use crate::compilers::pipeline::Pipeline;
 use crate::compilers::reading::Input;
+use crate::data::Origin;
+use crate::data::function::Text;
 
 /// In the folder of a call that is repeated, the folder of its outputs.
 const OUT: &str = "out";
@@ -85,9 +86,9 @@ impl Recorder for RustcRecorder {
         &LlvmPipeline
     }
 
-    fn watch(&self, plan: &mut Plan, symbols: &[Text], folder: &Path) {
+    fn watch(&self, plan: &mut Plan, _: &Origin, symbols: &[Text], folder: &Path) {
         const SERIAL: &str = "-Zno-parallel-backend";
-        let options = pipeline::watch(plan, symbols, folder);
+        let options = pipeline::watch(plan, None, symbols, folder);
         if let Some(Step::Append(flags)) = plan.steps.first_mut() {
             // Threads would mix their dumps up.
             flags.retain(|flag| flag != SERIAL);

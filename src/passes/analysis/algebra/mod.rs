@@ -11,6 +11,7 @@ mod product;
 mod range;
 mod sum;
 
+pub(crate) use number::{Extremum, Range, Sign};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -18,8 +19,6 @@ use super::budget::Budget;
 use super::dominators::Dominators;
 use super::loops::{LoopId, Loops};
 use crate::passes::ir::{BlockId, Value};
-
-pub(crate) use number::{Extremum, Range, Sign};
 
 const MAX_DEPTH: u16 = 64;
 const MAX_SIZE: u32 = 4096;

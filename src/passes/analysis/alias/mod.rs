@@ -9,12 +9,11 @@ use std::cell::OnceCell;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::{SmallVec, smallvec};
+pub(crate) use tags::Tags;
 
 use super::calls::Transfer;
 use super::facts::Facts;
 use crate::passes::ir::{Flags, GlobalKind, Inst, InstId, Opcode, ParamFlags, Type, TypeId, Value};
-
-pub(crate) use tags::Tags;
 
 /// A pointer that may come from more values than this may come from anywhere.
 const MAX_SOURCES: usize = 32;

@@ -4,6 +4,7 @@
 mod fragments;
 mod plan;
 
+pub(crate) use plan::Whole;
 use plan::{Plan, Span, is_scalar, parts};
 use smallvec::SmallVec;
 
@@ -15,8 +16,6 @@ use crate::passes::analysis::debug_info::is_declare;
 use crate::passes::ir::{
     Attachments, Body, Inst, InstId, MetaId, Module, Name, Opcode, Operand, Type, TypeId, Value,
 };
-
-pub(crate) use plan::Whole;
 
 /// What [`split`] did.
 #[derive(Debug, Default)]
