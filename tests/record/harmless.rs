@@ -68,10 +68,10 @@ fn tools_beside_the_compiler_are_found_and_a_late_compile_works() {
 #[test]
 #[ignore = "needs gcc-12"]
 fn a_unit_that_fails_with_our_flags_is_compiled_untouched_and_named() {
-    // GCC cannot write its records over a folder.
+    // With notes of the user's own, GCC is asked for its JSON, and it cannot write that over a folder.
     let sandbox =
         tree(&[("f.c", &unit("f")), ("g.c", &unit("g")), ("f.c.opt-record.json.gz/in-the-way", "")]);
-    same_build(&sandbox, "gcc-12 -O2 -fstack-usage -c f.c g.c");
+    same_build(&sandbox, "gcc-12 -O2 -fstack-usage -fopt-info-vec -c f.c g.c");
     sandbox.says("stats run --strict", 2, "f.c: missed: it failed with our flags");
 }
 
@@ -115,4 +115,17 @@ fn cargos_own_wrapper_runs_and_stable_rust_stays_stable() {
         grep -ao '_[RZ][A-Za-z0-9_]*4show[A-Za-z0-9_]*' target/release/app | sort -u; rustc -O nightly.rs || echo $?";
     same_build(&sandbox, build);
     assert!(sandbox.text("printed").starts_with("true\n") && sandbox.text("printed").contains("4show"));
+}
+
+#[test]
+#[ignore = "needs gcc-12"]
+fn gccs_notes_leave_the_standard_output_to_the_build() {
+    let sandbox = tree(&[("f.c", &unit("f"))]);
+    same_build(
+        &sandbox,
+        "gcc-12 -O2 -S f.c -o - > piped.s; gcc-12 -O2 -c f.c -MD -MF - > listed; gcc-12 -O2 -pipe -c f.c",
+    );
+    within(&sandbox, "optstat record -o ../run -- gcc-12 -O2 -pipe -c f.c");
+    assert_eq!(sandbox.rows("functions run", "", "function"), ["f"]);
+    assert_eq!(sandbox.rows("sites run", "", "outcome"), ["accepted"]);
 }

@@ -36,6 +36,8 @@ pub(crate) struct Plan {
     pub(crate) environment: Vec<(&'static str, String)>,
     /// What the call would have said before its first step.
     pub(crate) warnings: String,
+    /// The file that takes the steps' standard output, if that is ours and not the build's.
+    pub(crate) output: Option<String>,
     /// What to put by once the steps are done.
     pub(crate) keep: Vec<Keep>,
     /// How to sort the compiler's messages, and the file for those that are logged.
@@ -84,9 +86,9 @@ pub(crate) enum Keep {
         ending: String,
         to: String,
     },
-    /// What the steps printed.
-    Output {
-        to: String,
+    /// What the call would have printed on its standard output.
+    Print {
+        from: String,
     },
     /// The members of an archive, if their names have this start and ending.
     Members {

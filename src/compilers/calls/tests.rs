@@ -66,7 +66,7 @@ fn shown(plan: &Plan) -> String {
         Keep::Copy { from, .. } => format!("copy {from}"),
         Keep::Move { from, .. } => format!("move {from}"),
         Keep::Family { from, .. } => format!("copy {from}*"),
-        Keep::Output { .. } => "copy stdout".to_owned(),
+        Keep::Print { from } => format!("print {from}"),
         Keep::Members { archive, prefix, .. } => format!("copy {archive}({prefix}*)"),
     });
     let last = plan.then_untouched.then(|| "then untouched".to_owned());
@@ -219,14 +219,27 @@ fn the_drivers_listing_is_read_with_its_escapes() {
 #[test]
 fn gcc() {
     let (moved, tables) = ("-fsave-optimization-record -dumpbase S/0/a.c", "-gdwarf-4 -g1");
+    let notes = "-fopt-info-inline-all-internals=stdout -fdump-ipa-clones=stdout -fopt-info-vec-all-internals=stdout \
+                 -fopt-info-optall-optimized-missed=stdout -fdump-tree-fixup_cfg2=stdout \
+                 -fdump-tree-fixup_cfg3=stdout -fdump-tree-cunrolli=stdout";
     let compile = "COLLECT_GCC_OPTIONS='-c -o o/a.o' cc1 -I inc -MT a.d x/a.c -dumpdir o/ -dumpbase a.c";
     for (line, expected) in [
-        (format!("{compile} -o t.s"), format!("unit x/a.c > o/a.o; + {moved} {tables}; copy t.s")),
-        (format!("{compile} -g3 -o -"), format!("unit x/a.c > o/a.o; + {moved}; copy stdout")),
-        (format!("{compile} -flto=auto -o t.s"), format!("unit x/a.c > o/a.o; + {moved} {tables}")),
-        (format!("{compile} -include all.h -o t.s"), format!("unit x/a.c > o/a.o; + {moved}; copy t.s")),
+        (format!("{compile} -o t.s"), format!("unit x/a.c > o/a.o; + {notes} {tables}; copy t.s")),
         (
-            format!("{compile} -g -fprofile-arcs -o t.s"),
+            "cc1 a.c -dumpbase a.c -g3 -o - -MD d".into(),
+            format!(
+                "unit a.c > a.out; cc1 a.c -dumpbase a.c -g3 -MD d -o S/0/piped.s {notes}; print S/0/piped.s; copy d; copy S/0/piped.s"
+            ),
+        ),
+        (format!("{compile} -flto=auto -o t.s"), format!("unit x/a.c > o/a.o; + {notes} {tables}")),
+        (format!("{compile} -include all.h -o t.s"), format!("unit x/a.c > o/a.o; + {notes}; copy t.s")),
+        (format!("{compile} -g -fopt-info -o t.s"), format!("unit x/a.c > o/a.o; + {moved}; copy t.s")),
+        (
+            format!("{compile} -g -aux-info /dev/stdout -o t.s"),
+            format!("unit x/a.c > o/a.o; + {moved}; copy t.s"),
+        ),
+        (
+            format!("{compile} -g -fprofile-use -o t.s"),
             "unit x/a.c > o/a.o; + -fsave-optimization-record; move o/a.c.opt-record.json.gz; copy t.s"
                 .into(),
         ),
@@ -236,7 +249,7 @@ fn gcc() {
         ),
         (
             "COLLECT_GCC_OPTIONS='-S -o a.s' cc1 a.c -dumpbase a.c -o a.s".into(),
-            format!("unit a.c > a.s; + {moved}"),
+            format!("unit a.c > a.s; + {notes}"),
         ),
         ("cc1 -E a.c -dumpbase a.c".into(), String::new()),
         ("cc1 a.h -dumpbase a.h --output-pch=a.h.gch".into(), String::new()),

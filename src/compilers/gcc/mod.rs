@@ -36,7 +36,7 @@ impl Compiler for Gcc {
     }
 
     fn readers(&self) -> &'static [&'static Reader] {
-        &[&records::READER]
+        &[&records::READER, &opt_info::READER]
     }
 
     fn log_formats(&self) -> Vec<Box<dyn LogFormat>> {

@@ -11,6 +11,7 @@ use rayon::prelude::*;
 use regex::Regex;
 use rustc_hash::FxHashMap;
 
+use super::opt_info::heading;
 use crate::compilers::pipeline::{self, Dumps, Level, Passage, Pipeline, State, Step, Table};
 use crate::data::function::Text;
 
@@ -66,12 +67,7 @@ fn sections(file: &Path) -> io::Result<FxHashMap<String, BTreeMap<String, Range<
     let (mut input, mut line, mut offset) = (BufReader::new(File::open(file)?), Vec::new(), 0);
     let mut starts = Vec::new();
     while input.read_until(b'\n', &mut line)? > 0 {
-        // As in `;; Function f (_Z1fv, funcdef_no=0, ...)`.
-        if line.starts_with(b";; Function ") {
-            let heading = String::from_utf8_lossy(&line);
-            let symbol = heading.split_once(", funcdef_no").and_then(|(start, _)| start.rsplit_once('('));
-            starts.extend(symbol.map(|(_, symbol)| (symbol.trim_start_matches('*').to_owned(), offset)));
-        }
+        starts.extend(heading(&String::from_utf8_lossy(&line)).map(|symbol| (symbol.to_owned(), offset)));
         offset += line.len() as u64;
         line.clear();
     }
@@ -119,7 +115,7 @@ impl Dump {
             let Some(body) = body(&text, self.level) else { continue };
             text[body.clone()].lines().for_each(|line| tally.add(line));
             bodies.push(Passage {
-                bytes: bytes.start + body.start as u64..bytes.end.min(bytes.start + body.end as u64),
+                bytes: bytes.start + body.start as u64..bytes.start + body.end as u64,
                 ..section
             });
         }
@@ -149,6 +145,16 @@ mod tests {
         let mut tally = TABLE.tally(level);
         text.lines().for_each(|line| tally.add(line));
         Vec::from_iter(tally.finish().counts.iter().map(|(sort, count)| format!("{sort} {count}"))).join(", ")
+    }
+
+    #[test]
+    fn a_name_that_is_not_utf8_does_not_move_the_code() {
+        let folder = tempfile::tempdir().unwrap();
+        let dump =
+            [&b";; Function f (f, funcdef_no=0)\n"[..], &[0xe9; 40], b"\n{\n  <bb 2> :\n  return;\n}\n"];
+        std::fs::write(folder.path().join("a.c.015t.cfg"), dump.concat()).unwrap();
+        let steps = GccPipeline.read(folder.path(), &[]).unwrap().trace("f").unwrap();
+        assert_eq!(steps[0].code[1].as_ref().unwrap().text().unwrap(), "  <bb 2> :\n  return;");
     }
 
     #[test]

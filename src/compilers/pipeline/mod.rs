@@ -88,9 +88,13 @@ impl State {
 }
 
 impl Passage {
+    /// A byte that is not UTF-8 becomes `?`, so an offset in the text is one in the passage.
     pub(crate) fn text(&self) -> io::Result<String> {
         let mut bytes = vec![0; (self.bytes.end - self.bytes.start) as usize];
         File::open(&self.file)?.read_exact_at(&mut bytes, self.bytes.start)?;
-        Ok(String::from_utf8_lossy(&bytes).into_owned())
+        Ok(bytes
+            .utf8_chunks()
+            .map(|chunk| chunk.valid().to_owned() + &"?".repeat(chunk.invalid().len()))
+            .collect())
     }
 }

@@ -72,6 +72,8 @@ impl Attempt {
                 command.args(flags.iter().map(|flag| bytes(flag)));
             }
             command.envs(plan.environment.iter().map(|(name, value)| (name, bytes(value))));
+            let output = plan.output.as_ref().map(|file| File::create(path(file))).transpose()?;
+            command.stdout(output.map_or_else(Stdio::piped, Stdio::from));
             attempt.run(&mut command, plan.messages.as_ref())?;
             if !attempt.status.success() {
                 break;
@@ -98,11 +100,11 @@ impl Attempt {
         let log =
             sorting.and_then(|(_, file)| file.as_ref()).map(|file| create(&path(file)).map(BufWriter::new));
         let (mut log, mut written) = (log.transpose()?, Ok(()));
-        let start = || command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
+        let start = || command.stderr(Stdio::piped()).spawn();
         self.status = interrupt::run_compiler(start, |child| {
-            let Some((output, messages)) = child.stdout.take().zip(child.stderr.take()) else { return };
+            let (output, Some(messages)) = (child.stdout.take(), child.stderr.take()) else { return };
             std::thread::scope(|scope| {
-                scope.spawn(|| BufReader::new(output).read_to_end(&mut self.output));
+                scope.spawn(|| output.map(|mut output| output.read_to_end(&mut self.output)));
                 let (mut messages, mut line, mut sort) = (BufReader::new(messages), Vec::new(), Line::Shown);
                 while messages.read_until(b'\n', &mut line).is_ok_and(|length| length > 0) {
                     sort = sorting.map_or(Line::Shown, |(sort_line, _)| sort_line(&line, sort));
@@ -126,7 +128,7 @@ impl Attempt {
         Ok(())
     }
 
-    fn keep(&self, keep: &Keep, call: &Call, started: SystemTime) -> io::Result<()> {
+    fn keep(&mut self, keep: &Keep, call: &Call, started: SystemTime) -> io::Result<()> {
         let at = |file: &str| call.directory.clone().unwrap_or_else(|| ".".into()).join(bytes(file));
         let is_there = |file: &str| !is_stream(file) && at(file).is_file();
         match keep {
@@ -147,7 +149,7 @@ impl Attempt {
                 }
                 Ok(())
             }
-            Keep::Output { to } => fs::write(path(to), &self.output),
+            Keep::Print { from } if is_there(from) => fs::read(path(from)).map(|all| self.output.extend(all)),
             Keep::Members { archive, prefix, ending, folder } if is_there(archive) => {
                 let archive = fs::read(at(archive))?;
                 let members = ArchiveFile::parse(&*archive).into_iter().flat_map(|parsed| parsed.members());

@@ -38,3 +38,21 @@ fn a_clone_has_its_whole_name() {
     assert!(calls.iter().any(|call| call.ends_with("void Point::show() const.isra")), "{calls:?}");
     assert!(!calls.iter().any(|call| call.contains("show.isra")), "{calls:?}");
 }
+
+/// The unit has a split function, a loop in a library, and a loop that fails in several vector modes.
+#[test]
+fn the_text_notes_give_the_sites_of_the_json() {
+    let sandbox = Sandbox::new();
+    let sites = |file: &str| {
+        sandbox.rows(
+            &format!("sites notes/notes.cpp.{file} --all"),
+            "",
+            "id line column pass kinds outcome function",
+        )
+    };
+    assert_eq!(sites("opt-info"), sites("opt-record.json.gz"));
+    assert_eq!(
+        sandbox.rows("sites notes/notes.cpp.opt-info --pass vect,cunrolli", "", "line kinds"),
+        ["16 [\"Vectorized\"]", "17 [\"FullyUnrolled\"]", "18 [\"Dependence/memory\"]"]
+    );
+}

@@ -106,6 +106,8 @@ impl Recorder for GccRecorder {
     fn watch(&self, plan: &mut Plan, _: &Origin, _: &[Text], _: &Path) {
         for step in plan.steps.iter_mut().chain(plan.vet.iter_mut().flat_map(|vet| &mut vet.instead)) {
             if let Step::Append(flags) = step {
+                // Those dumps would be missing from their files.
+                flags.retain(|flag| !flag.starts_with("-fdump-"));
                 flags.extend(owned(pipeline::FLAGS));
             }
         }
@@ -168,7 +170,8 @@ impl Recorder for GccRecorder {
         let own =
             [vec![own.program.clone()], without(&own.arguments, &["-o"], &[]), owned(["-o", "/dev/null"])]
                 .concat();
-        (plan.steps, plan.vet) = (vec![Step::Run(own), Step::Other(other.making("-S", &assembly))], None);
+        plan.steps = vec![Step::Run(own), Step::Other(other.making("-S", &assembly))];
+        (plan.vet, plan.output) = (None, None);
     }
 
     fn untouched(&self, call: &Call) -> Call {

@@ -6,11 +6,12 @@ use regex::bytes::Regex;
 use rustc_hash::FxHashSet;
 
 use crate::compilers::calls::arguments::{
-    file_name, has, has_start, owned, starts, stem, value_of, values, without,
+    file_name, has, has_start, is_stream, owned, starts, stem, value_of, values, without,
 };
 use crate::compilers::calls::job::{ASSEMBLY, Invocation, Job, State, c_options};
 use crate::compilers::calls::plan::{Keep, Plan, Setting, Step, Vet};
 use crate::compilers::calls::probe::is_probe;
+use crate::compilers::gcc::opt_info;
 
 pub(crate) const LINKER: &str = "collect2";
 pub(crate) const PROGRAMS: [&str; 5] = ["cc1", "cc1plus", "f951", "lto1", LINKER];
@@ -73,6 +74,21 @@ const NAMED_BY_DUMPBASE: [&str; 17] = [
     "-ftest-coverage",
     "-gsplit-dwarf",
 ];
+/// With an option that starts like this, the text notes will not do: they lack a profile's counts, or the user has a use
+/// of their own for the notes, the dumps or the standard output.
+const NEEDING_JSON: [&str; 11] = [
+    FLAG,
+    "-fauto-profile",
+    "-fbranch-probabilities",
+    "-fprofile-use",
+    "-fopt-info",
+    "-fdump",
+    "-fplugin",
+    "-fc-prototypes",
+    "--help",
+    "--target-help",
+    "--version",
+];
 const STRIPPING: [&str; 4] = ["-s", "-S", "--strip-all", "--strip-debug"];
 
 pub(crate) fn is_driver(name: &str) -> bool {
@@ -127,7 +143,26 @@ fn compile(call: &Invocation, base: &str, setting: &Setting) -> Plan {
         if has(&options, &["-c"]) { format!("{}.o", stem(source)) } else { "a.out".to_owned() };
     job.product = value_of(&options, "-o").map_or(default_output, str::to_owned);
 
-    let (mut flags, mut keep) = records(words, base, &job.folder, setting);
+    let (is_piped, others) = (value_of(words, "-o") == Some("-"), without(words, &["-o"], &[]));
+    let prints = words.iter().any(|word| is_stream(word))
+        || others.iter().filter(|word| *word == "-").count() > usize::from(input == "-");
+    let notes = (!prints && !has_start(words, &NEEDING_JSON))
+        .then(|| format!("{}/{}{}", job.folder, file_name(base), opt_info::ENDING));
+    let is_inline_alone = !setting.passes.is_empty() && setting.passes.iter().all(|it| it.contains("inline"));
+    let (mut flags, mut keep) = match notes {
+        Some(_) if is_inline_alone => (owned([opt_info::FLAGS[0], opt_info::FLAGS[1]]), Vec::new()),
+        Some(_) => (owned(opt_info::FLAGS), Vec::new()),
+        None => records(words, base, &job.folder),
+    };
+    // The notes take the standard output, so with `-pipe` the assembly waits in a file.
+    let waiting = format!("{}/piped.s", job.folder);
+    let step = |flags: Vec<String>| match is_piped {
+        true => {
+            Step::Run([vec![call.program.clone()], others.clone(), owned(["-o", &waiting]), flags].concat())
+        }
+        false => Step::Append(flags),
+    };
+    keep.extend(is_piped.then(|| Keep::Print { from: waiting.clone() }));
     let listed = ["-MF", "-MD", "-MMD"].into_iter().find_map(|option| values(words, option).pop());
     match listed.or_else(|| call.variable("DEPENDENCIES_OUTPUT")?.split(' ').next()) {
         Some(users) => keep.push(Keep::dependencies(users, &job)),
@@ -142,31 +177,22 @@ fn compile(call: &Invocation, base: &str, setting: &Setting) -> Plan {
     if !has(&options, &["-S"]) {
         let to = format!("{}/{ASSEMBLY}", job.folder);
         if takes_line_tables(call, setting) {
-            let instead = vec![Step::Append(flags.clone())];
+            let instead = vec![step(flags.clone())];
             vet = Some(Vet { file: to.clone(), is_unusable: clashes_with_line_tables, instead });
             // The driver tells the assembler of any later version, and only if it was given `-g` itself.
             flags.extend(owned(["-gdwarf-4", "-g1"]));
             // A header that an `#include` finds precompiled without line tables is read itself.
             flags.extend(has(words, &["-Winvalid-pch"]).then(|| "-Wno-invalid-pch".to_owned()));
         }
-        match value_of(words, "-o") {
-            _ if is_lto(words) => {}
-            Some("-") | None => keep.push(Keep::Output { to }),
-            Some(assembly) => keep.push(Keep::Copy { from: assembly.to_owned(), to }),
-        }
+        let assembly = if is_piped { Some(&*waiting) } else { value_of(words, "-o") };
+        keep.extend(assembly.filter(|_| !is_lto(words)).map(|from| Keep::Copy { from: from.to_owned(), to }));
     }
-    Plan { jobs: vec![job], steps: vec![Step::Append(flags)], keep, vet, ..Plan::default() }
+    Plan { steps: vec![step(flags)], jobs: vec![job], output: notes, keep, vet, ..Plan::default() }
 }
 
-/// GCC takes no name for the record file. `-dumpbase` moves it, unless that would move other files too.
-fn records(words: &[String], base: &str, folder: &str, setting: &Setting) -> (Vec<String>, Vec<Keep>) {
+/// The JSON records. GCC takes no name for their file. `-dumpbase` moves it, unless that would move other files too.
+fn records(words: &[String], base: &str, folder: &str) -> (Vec<String>, Vec<Keep>) {
     let ours = format!("{folder}/{}", file_name(base));
-    // The text costs a fraction of the records, and names the function of a call, though not that of a loop.
-    let is_inline_alone =
-        setting.passes.iter().all(|pass| pass.contains("inline")) && !setting.passes.is_empty();
-    if is_inline_alone && !has_start(words, &["-fopt-info", FLAG]) {
-        return (vec![format!("-fopt-info-inline-optimized-missed={ours}.opt-info.log")], Vec::new());
-    }
     if !has_start(words, &NAMED_BY_DUMPBASE) {
         return (owned([FLAG, "-dumpbase", &ours]), Vec::new());
     }
@@ -245,6 +271,6 @@ fn part_of_link(call: &Invocation, base: &str, setting: &Setting) -> Plan {
             (job.folder.clone(), vec![job])
         }
     };
-    let (flags, keep) = records(&call.arguments, base, &folder, setting);
+    let (flags, keep) = records(&call.arguments, base, &folder);
     Plan { jobs, steps: vec![Step::Append(flags)], keep, ..Plan::default() }
 }

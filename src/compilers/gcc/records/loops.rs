@@ -8,6 +8,7 @@ use super::record::Record;
 use super::verdict;
 use crate::compilers::reading::remark::{Loc, Piece, Remark, Tag};
 
+pub(crate) const VECTORISER: &str = "vect";
 /// The scope that holds the whole analysis of one loop.
 pub(crate) const ANALYSIS: &str = "analyze_loop_nest";
 

@@ -1,7 +1,7 @@
 //! GCC's optimisation records: gzipped JSON of `[metadata, passes, records]`, read a record at a time.
 
 pub(crate) mod clones;
-mod loops;
+pub(crate) mod loops;
 pub(crate) mod record;
 mod stream;
 mod verdict;
@@ -11,7 +11,7 @@ use std::io::{BufRead, BufReader, Read};
 
 use clones::Clones;
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use loops::Loops;
+use loops::{Loops, VECTORISER};
 use record::Record;
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
@@ -29,7 +29,6 @@ pub(crate) const READER: Reader = Reader { claims, read };
 const GZIP_MAGIC: &[u8] = b"\x1f\x8b";
 /// GCC's records unpack to some 30 times their size, and a gzip bomb to 1,000 times.
 const MAX_EXPANSION: u64 = 250;
-const VECTORISER: &str = "vect";
 
 #[derive(Deserialize)]
 struct Metadata {
