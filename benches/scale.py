@@ -13,7 +13,7 @@ SIZES = (5_000, 50_000)
 
 
 def records(unit: int, is_new: bool) -> str:
-    """In the new run each line has moved, and each unit has lost one call."""
+    """In a new unit each line has moved, and one call is lost."""
     calls = []
     for call in range(CALLS):
         tag, kind = ("Passed", "Inlined") if call % 3 == 0 and (call or not is_new) else ("Missed", "TooCostly")
@@ -26,24 +26,25 @@ def records(unit: int, is_new: bool) -> str:
     return "".join(calls)
 
 
-def store(units: int, is_new: bool, run: Path) -> None:
+def store(units: int, percent_new: int, run: Path) -> None:
     folder = WORK / "scale-records"
     folder.mkdir(exist_ok=True)
     for unit in range(units):
-        (folder / f"u{unit}.opt.yaml").write_text(records(unit, is_new))
+        (folder / f"u{unit}.opt.yaml").write_text(records(unit, unit % 100 < percent_new))
     sh(OPTSTAT, "import", folder, "-o", run)
     shutil.rmtree(folder)
 
 
 def questions(units: int) -> dict[str, Command]:
-    old, new = (made(f"scale-{units}-{is_new}", partial(store, units, is_new)) for is_new in (False, True))
+    old, few, new = (made(f"scale-{units}-{percent}", partial(store, units, percent)) for percent in (0, 1, 100))
     rules = WORK / f"scale-{units}.yaml"
     lines = (f"- {{function: caller_{unit}_2, at-least: 1}}\n" for unit in range(0, units, units // 100))
     rules.write_text("rules:\n" + "".join(lines))
     return {
         "`why` a line": [OPTSTAT, "why", old, "u700.c:30"],
         "`stats`": [OPTSTAT, "stats", old],
-        "`diff`": [OPTSTAT, "diff", old, new],
+        "`diff`, where all units changed": [OPTSTAT, "diff", old, new],
+        "`diff`, where one unit in 100 did": [OPTSTAT, "diff", old, few],
         "`check` of 100 rules": [OPTSTAT, "check", old, "--rules", rules],
     }
 

@@ -1,6 +1,8 @@
 //! The flags on how SOURCEs are read, with their progress and warnings on standard error.
 
 use std::path::PathBuf;
+use std::sync::{Arc, LazyLock};
+use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
@@ -10,6 +12,7 @@ use crate::model::{Handle, Opening};
 
 /// So many warnings are printed. JSON and `run.yaml` have all.
 const PRINTED_WARNINGS: usize = 20;
+const PATIENCE: Duration = Duration::from_millis(300);
 
 #[derive(Clone, Copy, Default, clap::Args)]
 pub(super) struct Reading {
@@ -82,7 +85,7 @@ impl Reading {
     pub(super) fn open(self, paths: &[PathBuf], profile: Option<&PathBuf>) -> Handle {
         let names = paths.to_vec();
         let vet = Box::new(move |run: &Catalog| self.vet(&names, run));
-        Opening { paths: paths.to_vec(), profile: profile.cloned(), progress: Box::new(progress()), vet }
+        Opening { paths: paths.to_vec(), profile: profile.cloned(), progress: Arc::new(progress()), vet }
             .into()
     }
 
@@ -107,13 +110,23 @@ pub(super) fn warn(run: &Catalog) {
     output::warn((more > 0).then(|| format!("and {more} more, which --format json lists")));
 }
 
-/// Drawn only on a terminal, and cleared when dropped.
+/// Drawn only on a terminal, once the command has taken a while. The runs of one command share the bar.
 pub(super) fn progress() -> impl Fn(u64, u64) + Send + Sync {
-    let style = ProgressStyle::with_template("reading {bar:40} {percent}%").expect("a valid template");
-    let bar = ProgressBar::no_length().with_style(style);
-    move |done, total| {
-        bar.set_length(total);
-        if done < total { bar.set_position(done) } else { bar.finish_and_clear() }
+    static BAR: LazyLock<ProgressBar> = LazyLock::new(|| {
+        let style = ProgressStyle::with_template("reading {bar:40} {percent}%").expect("a valid template");
+        ProgressBar::no_length().with_style(style)
+    });
+    let start = Instant::now();
+    move |done, total| match (start.elapsed() < PATIENCE, done < total) {
+        (true, _) => {}
+        (_, true) => {
+            if BAR.is_finished() {
+                BAR.reset();
+            }
+            BAR.set_length(total);
+            BAR.set_position(done);
+        }
+        (_, false) => BAR.finish_and_clear(),
     }
 }
 

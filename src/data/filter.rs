@@ -72,6 +72,15 @@ impl Filter {
         self.picks_decisions() || self.excluded.iter().any(Self::picks_decisions)
     }
 
+    /// Whether it asks for more of a decision or a site than its kind, its outcome and its unit.
+    pub(crate) fn needs_places(&self) -> bool {
+        let rest = Self { units: Vec::new(), programs: Vec::new(), ..self.clone() };
+        rest.picks_decisions()
+            || self.id.is_some()
+            || self.min_share.is_some()
+            || self.excluded.iter().any(Self::needs_places)
+    }
+
     fn picks_decisions(&self) -> bool {
         let lists = [&self.units, &self.programs, &self.crates, &self.functions, &self.callees, &self.files];
         lists.iter().any(|list| !list.is_empty())

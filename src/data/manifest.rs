@@ -81,6 +81,7 @@ pub(crate) enum Table {
     Functions,
     Data,
     Tallies,
+    Summary,
     /// Which names, files and ids a batch may hold.
     Index,
 }

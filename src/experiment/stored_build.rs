@@ -12,7 +12,7 @@ pub(crate) fn stored_build(path: &Path, code: Option<&str>) -> Result<(Rebuild, 
     if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("json")) {
         return Ok((Rebuild::of_database(path)?, Vec::new()));
     }
-    let source = Source::open(&[path.to_owned()], &[], None, &|_, _| {})?;
+    let source = Source::open(&[path.to_owned()], &[])?;
     let units = Units::of(&source)?;
     let mut commands = units.all()?.to_vec();
     if commands.is_empty() {

@@ -7,7 +7,7 @@ use once_cell::sync::OnceCell;
 
 use super::error::QueryError;
 use crate::data::Catalog;
-use crate::store::{Question, Source};
+use crate::store::{Question, SharedProgress, Source};
 
 pub(crate) struct Handle {
     source: OnceCell<Source>,
@@ -18,8 +18,7 @@ pub(crate) struct Handle {
 pub(crate) struct Opening {
     pub(crate) paths: Vec<PathBuf>,
     pub(crate) profile: Option<PathBuf>,
-    /// Progress callback, called with (done, total).
-    pub(crate) progress: Box<dyn Fn(u64, u64) + Send + Sync>,
+    pub(crate) progress: SharedProgress,
     /// Called with the catalog before any question is answered. It may refuse the run.
     pub(crate) vet: Box<Vet>,
 }
@@ -32,7 +31,7 @@ impl Handle {
         self.source.get_or_try_init(|| {
             let Opening { paths, profile, progress, vet } =
                 self.opening.as_ref().expect("it is open or can be opened");
-            let source = Source::open(paths, questions, profile.as_deref(), progress)?;
+            let source = Source::open_with(paths, questions, profile.as_deref(), progress.clone())?;
             vet(&source.catalog).map_err(QueryError::Unanswerable).map(|()| source)
         })
     }

@@ -34,13 +34,19 @@ impl Run {
     /// # Ok::<(), optstat::model::Error>(())
     /// ```
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
-        Ok(Self(Source::open(&[path.as_ref().into()], &Question::ALL, None, &|_, _| ())?.into()))
+        Ok(Self(Source::open(&[path.as_ref().into()], &Question::ALL)?.into()))
     }
 
     /// The same, and its sites and functions have their shares of a profile: `perf.data` or callgrind's output.
     pub fn open_with_profile(path: impl AsRef<Path>, profile: impl AsRef<Path>) -> Result<Self, Error> {
         Ok(Self(
-            Source::open(&[path.as_ref().into()], &Question::ALL, Some(profile.as_ref()), &|_, _| ())?.into(),
+            Source::open_with(
+                &[path.as_ref().into()],
+                &Question::ALL,
+                Some(profile.as_ref()),
+                Arc::new(|_, _| ()),
+            )?
+            .into(),
         ))
     }
 

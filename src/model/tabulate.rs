@@ -8,8 +8,8 @@ use super::distributions::{self, Distributions};
 use super::group::{self, Groups, Key, Labels, Totals, add};
 use super::view::{Hidden, View};
 use super::{Handle, QueryError};
-use crate::data::{Batch, Filter, KindId, Manifest, Roles, Sym, UnitId, Warnings};
-use crate::store::{Question, Source};
+use crate::data::{Batch, Filter, KindId, Manifest, Roles, Site, Sym, UnitId, Verdict, Warnings};
+use crate::store::{Question, Source, Summary};
 use crate::{Count, CountError, Merge, Outcome};
 
 /// A group before its ids are turned into text.
@@ -88,10 +88,20 @@ fn tabulate(
 ) -> Result<Groups, QueryError> {
     let groups = Groups { keys: keys.to_vec(), ..Groups::default() };
     let mut all = Tabulation { view, groups, placed: vec![0; source.catalog.counters.len()] };
-    if !questions.is_empty() {
+    let with_sites = questions.len() > 1;
+    let is_summed = !view.filter.needs_places()
+        && !keys.iter().any(|key| [Key::File, Key::Function, Key::Callee].contains(key))
+        && matches!(questions, [_] | [_, Question::Verdicts(Roles::Verdicts)])
+        && source.each_summary(|Summary { decisions, verdicts, .. }| {
+            let sites = verdicts.iter().map(|(verdict, count)| (verdict, None, *count));
+            Ok::<_, QueryError>(all.add_batch(&decisions, with_sites.then_some(sites))?)
+        })?;
+    if !is_summed && !questions.is_empty() {
         let passes = Filter { passes: view.filter.passes.clone(), ..Filter::default() };
         source.each(questions, &[passes], |run| {
-            Ok::<_, QueryError>(all.add_batch(run, questions.len() > 1)?)
+            let whole = run.sites.iter().map(|site| (&site.verdict, Some(site), 1));
+            let sites = whole.chain(run.verdicts.iter().map(|verdict| (verdict, None, 1)));
+            Ok::<_, QueryError>(all.add_batch(run, with_sites.then_some(sites))?)
         })?;
     }
     all.add_unplaced(&source.catalog.batch())?;
@@ -99,7 +109,12 @@ fn tabulate(
 }
 
 impl Tabulation<'_> {
-    fn add_batch(&mut self, run: &Batch, with_sites: bool) -> Result<(), CountError> {
+    /// Each of `sites` is a verdict, its site if that was read, and the number of sites that it stands for.
+    fn add_batch<'s>(
+        &mut self,
+        run: &Batch,
+        sites: Option<impl Iterator<Item = (&'s Verdict, Option<&'s Site>, u64)>>,
+    ) -> Result<(), CountError> {
         let (mut selection, mut cells) = (self.view.on(run), Cells::default());
         let mut wanted =
             [Key::Unit, Key::File, Key::Function, Key::Callee].map(|key| self.groups.keys.contains(&key));
@@ -120,26 +135,23 @@ impl Tabulation<'_> {
                     .entry(cell(row.kind, row.unit, [row.site.at.file, row.function, row.callee]))
                     .or_default();
                 totals.count = totals.count.checked_add(emissions)?;
-                totals.sites = (with_sites && run[row.kind].outcome != Outcome::Note).then_some(0);
+                totals.sites = (sites.is_some() && run[row.kind].outcome != Outcome::Note).then_some(0);
             }
         }
         let takes_kind: Vec<_> = run.kinds().map(|(id, _)| self.view.filter.takes_kind(run, id)).collect();
-        let sites = run
-            .sites
-            .iter()
-            .map(|site| (&site.verdict, Some(site)))
-            .chain(run.verdicts.iter().map(|it| (it, None)));
-        for (site, whole) in sites.filter(|(site, _)| with_sites && takes_kind[site.kind().index()]) {
+        for (site, whole, count) in
+            sites.into_iter().flatten().filter(|(site, ..)| takes_kind[site.kind().index()])
+        {
             let is_overruled = site.outcome() != run[site.kind()].outcome && !self.view.everything;
             if !is_overruled
                 && match whole {
                     Some(whole) => selection.shows_site(whole),
-                    None => selection.shows_verdict(site),
+                    None => selection.shows_verdict(site, count),
                 }
             {
                 let names = [site.key.at.file, site.key.function, site.key.callee];
                 let totals = cells.entry(cell(site.kind(), site.unit, names)).or_default();
-                totals.sites = add(totals.sites, Some(1));
+                totals.sites = add(totals.sites, Some(count));
                 totals.hotness = add(totals.hotness, site.hotness.map(u128::from));
                 totals.share = add(totals.share, site.share.map(|share| share.part.into()));
             }

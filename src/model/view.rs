@@ -1,10 +1,8 @@
 //! What a command shows of a run: the user's filter, less what few can act on. What is hidden is counted.
 
 use super::{Handle, QueryError, spelling};
-use crate::data::{
-    Batch, Catalog, Filter, Kind, KindId, Matcher, Role, Roles, Row, Site, SiteKey, Sym, Verdict,
-};
-use crate::names::symbol;
+use crate::data::{Batch, Catalog, Filter, Kind, KindId, Matcher, Role, Roles, Row, Site, SiteKey, Verdict};
+use crate::sites::SystemHeaders;
 use crate::store::{Question, Source};
 
 #[derive(Clone, Debug, Default)]
@@ -35,8 +33,7 @@ pub(crate) struct Selection<'v> {
     view: &'v View,
     matcher: Matcher<'v>,
     shows_analyses: bool,
-    /// The last file that was judged, and whether it belongs to the system.
-    last_file: (Sym, bool),
+    headers: SystemHeaders,
     pub(crate) hidden: Hidden,
 }
 
@@ -95,7 +92,7 @@ impl View {
             view: self,
             matcher,
             shows_analyses,
-            last_file: (Sym::NONE, false),
+            headers: SystemHeaders::default(),
             hidden: Hidden::default(),
         }
     }
@@ -135,20 +132,22 @@ impl Selection<'_> {
 
     /// The same, for a site.
     pub(crate) fn shows_site(&mut self, site: &Site) -> bool {
-        self.takes_site(site) && self.shows_taken(site)
+        self.takes_site(site) && self.shows_taken(site, 1)
     }
 
-    /// The same, for a filter that does not need whole sites.
-    pub(crate) fn shows_verdict(&mut self, verdict: &Verdict) -> bool {
-        self.shows_kind(&self.run[verdict.kind()])
-            && self.matcher.takes_verdict(self.run, verdict)
-            && self.shows_taken(verdict)
+    /// The same, for so many sites with one verdict, and a filter that does not need whole sites.
+    pub(crate) fn shows_verdict(&mut self, verdict: &Verdict, sites: u64) -> bool {
+        self.takes_verdict(verdict) && self.shows_taken(verdict, sites)
     }
 
-    fn shows_taken(&mut self, site: &Verdict) -> bool {
+    pub(crate) fn takes_verdict(&mut self, verdict: &Verdict) -> bool {
+        self.shows_kind(&self.run[verdict.kind()]) && self.matcher.takes_verdict(self.run, verdict)
+    }
+
+    fn shows_taken(&mut self, site: &Verdict, sites: u64) -> bool {
         let (is_system, is_gone) = (self.hides_place(&site.key), site.is_gone() && !self.view.everything);
-        self.hidden.system_sites += u128::from(is_system);
-        self.hidden.gone += u128::from(is_gone && !is_system);
+        self.hidden.system_sites += u128::from(is_system) * u128::from(sites);
+        self.hidden.gone += u128::from(is_gone && !is_system) * u128::from(sites);
         !is_system && !is_gone
     }
 
@@ -165,15 +164,7 @@ impl Selection<'_> {
     }
 
     pub(crate) fn hides_place(&mut self, site: &SiteKey) -> bool {
-        if self.last_file.0 != site.at.file {
-            self.last_file = (site.at.file, symbol::is_system_file(&self.run.strings[site.at.file]));
-        }
-        // A loop that was inlined from an iterator or an algorithm is the user's own.
-        let is_users_loop = || {
-            !site.is_call()
-                && self.run.strings.get(site.function).is_some_and(|name| !symbol::is_system_function(name))
-        };
-        self.last_file.1 && !self.view.with_system && !is_users_loop()
+        !self.view.with_system && self.headers.hold(&self.run.strings, site)
     }
 }
 

@@ -191,7 +191,7 @@ impl UnitCommand {
         writer.add(harvest.notes.into())?;
         writer.read(Intake::of_inputs(harvest.inputs), &|_, _| {})?;
         writer.finish()?;
-        Ok(Source::open(&[run], questions, None, &|_, _| {})?.whole(questions)?)
+        Ok(Source::open(&[run], questions)?.whole(questions)?)
     }
 }
 

@@ -4,8 +4,9 @@
 use super::attempts;
 use super::hash::{self, Hashes};
 use super::verdict::OpenSite;
-use crate::data::{Batch, Site, SiteId, Strings, Sym};
+use crate::data::{Batch, Site, SiteId, Strings, Sym, UnitId, Value};
 use crate::names::{path, symbol};
+use rustc_hash::FxHashMap;
 
 /// Hashes all of an id but the unit and the rank: the topic, the file's base name, and the source names.
 pub(super) struct Likeness {
@@ -44,6 +45,44 @@ pub(super) fn identified(run: &mut Batch, mut sites: Vec<OpenSite>) -> Vec<Site>
     }
     let mut sites: Vec<_> = sites.into_iter().map(Some).collect();
     order.into_iter().filter_map(|(.., index)| sites[index].take()).collect()
+}
+
+/// For each unit, a hash of all that a diff compares in its sites.
+pub(crate) fn digests(run: &Batch) -> FxHashMap<UnitId, u64> {
+    let kinds = Vec::from_iter(run.kinds().map(|(_, kind)| {
+        hash::of_text(&format!("{} {} {}", kind.pass, kind.full_name(), kind.category_name()))
+    }));
+    let (mut texts, mut digests) = (Hashes::new(|text| text), FxHashMap::default());
+    for site in &run.sites {
+        let (key, digest) = (&site.key, digests.entry(site.unit).or_insert(0));
+        let [function, callee, file, region, via] =
+            [key.function, key.callee, key.at.file, key.region, key.via]
+                .map(|sym| texts.of(&run.strings, sym));
+        let [line, column, number] = [key.at.line, key.at.column, key.number].map(u64::from);
+        *digest = hash::of_all([
+            *digest,
+            site.id.0,
+            function,
+            callee,
+            file,
+            region,
+            via,
+            line,
+            column,
+            number,
+            site.is_accepted.into(),
+        ]);
+        *digest =
+            site.reasons.iter().fold(*digest, |digest, kind| hash::of_all([digest, kinds[kind.index()]]));
+        for figure in &run.strings[site.figures] {
+            let value = match figure.value {
+                Value::Number(number) => number as u64,
+                Value::Text(text) => texts.of(&run.strings, text),
+            };
+            *digest = hash::of_all([*digest, texts.of(&run.strings, figure.key), value]);
+        }
+    }
+    digests
 }
 
 /// What ranks a site among its equals.

@@ -16,11 +16,14 @@ pub(crate) mod matching;
 mod noted_measures;
 mod reach;
 pub(crate) mod silent;
+mod system_headers;
 #[cfg(test)]
 mod tests;
 mod verdict;
 mod without_remarks;
 
 pub(crate) use builder::{Depth, SiteBuilder, add_findings, add_histories};
+pub(crate) use identity::digests;
 pub(crate) use links::Links;
 pub(crate) use matching::{Alone, Both, Matcher, UnitPairs};
+pub(crate) use system_headers::SystemHeaders;

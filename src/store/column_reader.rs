@@ -1,35 +1,42 @@
 //! Parquet to columns, which are found by name.
 
 use std::cell::Cell;
+use std::ops::Range;
 use std::panic::{self, AssertUnwindSafe};
 
 use bytes::Bytes;
+use parquet::column::reader::ColumnReaderImpl;
 use parquet::data_type::{BoolType, ByteArrayType, DataType, Int64Type};
 use parquet::errors::{ParquetError, Result};
 use parquet::file::reader::{FileReader, RowGroupReader, SerializedFileReader};
-use rustc_hash::FxHashMap;
 
+use super::dictionary::Dictionary;
 use crate::data::{Place, Strings, Sym};
 
 thread_local! {
     static IS_DECODING: Cell<bool> = const { Cell::new(false) };
 }
 
-/// One row group. Each method gives one value for each of its rows.
-pub(super) struct RowGroup<'g>(&'g dyn RowGroupReader);
+/// Some rows of one row group. Each method gives one value for each of them.
+pub(super) struct RowGroup<'g>(&'g dyn RowGroupReader, Range<usize>);
 
 pub(super) fn each_row_group(bytes: Bytes, mut read: impl FnMut(&RowGroup) -> Result<()>) -> Result<()> {
     let file = guarded(|| SerializedFileReader::new(bytes))?;
-    (0..file.num_row_groups()).try_for_each(|index| read(&RowGroup(&*guarded(|| file.get_row_group(index))?)))
+    (0..file.num_row_groups()).try_for_each(|index| {
+        let group = guarded(|| file.get_row_group(index))?;
+        read(&RowGroup(&*group, 0..usize::try_from(group.metadata().num_rows())?))
+    })
 }
 
 impl RowGroup<'_> {
     pub(super) fn has(&self, name: &str) -> bool {
-        self.position(name).is_some()
+        self.position(name).is_ok()
     }
 
-    pub(super) fn len(&self) -> Result<usize> {
-        Ok(usize::try_from(self.0.metadata().num_rows())?)
+    /// From the first of its rows that is wanted to the last.
+    pub(super) fn narrowed(&self, is_wanted: &[bool]) -> Option<Self> {
+        let (first, last) = (is_wanted.iter().position(|&it| it)?, is_wanted.iter().rposition(|&it| it)?);
+        Some(Self(self.0, self.1.start + first..self.1.start + last + 1))
     }
 
     /// Null is the default. `parse` is called once for each entry of a dictionary.
@@ -38,25 +45,26 @@ impl RowGroup<'_> {
         name: &str,
         mut parse: impl FnMut(&str) -> Result<V>,
     ) -> Result<Vec<V>> {
-        let (levels, texts) = self.column::<ByteArrayType>(name)?;
-        // Roles that share an entry share its address.
-        let (mut known, mut previous) = (FxHashMap::default(), None);
-        let mut values = Vec::with_capacity(texts.len());
-        for text in &texts {
-            let address = (text.data().as_ptr(), text.len());
-            let value: V =
-                match (values.last().filter(|_| previous == Some(address))).or_else(|| known.get(&address)) {
-                    Some(value) => V::clone(value),
-                    None => known.entry(address).insert_entry(parse(text.as_utf8()?)?).get().clone(),
-                };
-            values.push(value);
-            previous = Some(address);
+        let Some(Dictionary { text, entries, indices }) =
+            guarded(|| Dictionary::of(self.0, self.position(name)?))?
+        else {
+            return self.unique(name, parse);
+        };
+        let ((levels, indices), mut known) = (self.read(name, indices)?, vec![None; entries.len()]);
+        for index in indices.iter().map(|&index| index as usize) {
+            if known[index].is_none() {
+                known[index] = Some(parse(std::str::from_utf8(&text[entries[index].clone()])?)?);
+            }
         }
-        Ok(spread(&levels, values, |value| value))
+        Ok(spread(&levels, indices, |index| known[index as usize].clone().unwrap_or_default()))
     }
 
     /// For text that never repeats.
-    pub(super) fn unique<V: Default>(&self, name: &str, parse: impl Fn(&str) -> Result<V>) -> Result<Vec<V>> {
+    pub(super) fn unique<V: Default>(
+        &self,
+        name: &str,
+        mut parse: impl FnMut(&str) -> Result<V>,
+    ) -> Result<Vec<V>> {
         let (levels, texts) = self.column::<ByteArrayType>(name)?;
         let values = texts.iter().map(|text| parse(text.as_utf8()?)).collect::<Result<_>>()?;
         Ok(spread(&levels, values, |value| value))
@@ -96,18 +104,30 @@ impl RowGroup<'_> {
             .collect())
     }
 
-    fn position(&self, name: &str) -> Option<usize> {
-        self.0.metadata().columns().iter().position(|column| column.column_descr().name() == name)
+    fn position(&self, name: &str) -> Result<usize> {
+        self.0
+            .metadata()
+            .columns()
+            .iter()
+            .position(|column| column.column_descr().name() == name)
+            .ok_or_else(|| missing(name))
+    }
+
+    fn column<T: DataType>(&self, name: &str) -> Result<(Vec<i16>, Vec<T::T>)> {
+        let reader = guarded(|| self.0.get_column_reader(self.position(name)?))?;
+        self.read(name, T::get_column_reader(reader).ok_or_else(|| missing(name))?)
     }
 
     /// For each row whether it has a value, and those values.
-    fn column<T: DataType>(&self, name: &str) -> Result<(Vec<i16>, Vec<T::T>)> {
-        let missing = || fault(format_args!("no column `{name}` of the right type and length"));
-        let reader = guarded(|| self.0.get_column_reader(self.position(name).ok_or_else(missing)?))?;
-        let (rows, mut levels, mut values) = (self.len()?, Vec::new(), Vec::new());
-        let mut reader = T::get_column_reader(reader).ok_or_else(missing)?;
+    fn read<T: DataType>(
+        &self,
+        name: &str,
+        mut reader: ColumnReaderImpl<T>,
+    ) -> Result<(Vec<i16>, Vec<T::T>)> {
+        let (rows, mut levels, mut values) = (self.1.len(), Vec::new(), Vec::new());
+        guarded(|| reader.skip_records(self.1.start))?;
         if guarded(|| reader.read_records(rows, Some(&mut levels), None, &mut values))?.0 != rows {
-            return Err(missing());
+            return Err(missing(name));
         }
         // A required column has no levels.
         levels.resize(rows, 1);
@@ -121,6 +141,10 @@ fn spread<T, V: Default>(levels: &[i16], values: Vec<T>, present: impl Fn(T) -> 
         .iter()
         .map(|&level| if level == 0 { V::default() } else { values.next().unwrap_or_default() })
         .collect()
+}
+
+fn missing(column: &str) -> ParquetError {
+    fault(format_args!("no column `{column}` of the right type and length"))
 }
 
 pub(super) fn fault(what: impl std::fmt::Display) -> ParquetError {

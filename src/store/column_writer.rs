@@ -108,11 +108,19 @@ impl<'t, R: 't> Columns<'t, R> {
         self.position(&format!("{prefix}column"), move |row| place(row).column);
     }
 
-    pub(super) fn encode(mut self, rows: &[R]) -> Result<Vec<u8>> {
+    pub(super) fn encode(self, rows: &[R]) -> Result<Vec<u8>> {
+        self.encode_groups([rows])
+    }
+
+    /// Each of `groups` starts a row group.
+    pub(super) fn encode_groups<'r>(mut self, groups: impl IntoIterator<Item = &'r [R]>) -> Result<Vec<u8>>
+    where
+        R: 'r,
+    {
         let schema = Arc::new(parse_message_type(&format!("message row {{ {} }}", self.schema))?);
         let mut file = SerializedFileWriter::new(Vec::new(), schema, Arc::default())?;
         let (columns, mut encoder) = (file.schema_descr().columns().to_vec(), Encoder::new()?);
-        for rows in rows.chunks(GROUP_ROWS) {
+        for rows in groups.into_iter().flat_map(|rows| rows.chunks(GROUP_ROWS)) {
             let mut group = file.next_row_group()?;
             for (fill, column) in self.fills.iter_mut().zip(&columns) {
                 fill(rows, &mut encoder.chunk);
@@ -149,6 +157,10 @@ impl<'t, R: 't> Columns<'t, R> {
         self.schema += &format!("optional {declaration};");
         self.fills.push(Box::new(fill));
     }
+}
+
+pub(super) fn json(is_there: bool, value: impl serde::Serialize) -> Option<String> {
+    is_there.then(|| serde_json::to_string(&value).expect("lists of strings always serialise"))
 }
 
 fn text_type(name: &str) -> String {

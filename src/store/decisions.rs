@@ -3,7 +3,7 @@
 use parquet::errors::Result;
 
 use super::column_reader::{RowGroup, fault};
-use super::column_writer::Columns;
+use super::column_writer::{Columns, json};
 use super::format_1;
 use super::kind_columns::Names;
 use crate::data::{Batch, Chain, Json, Row, SiteKey, Sym};
@@ -32,10 +32,6 @@ pub(super) fn encode(run: &Batch, rows: &[(&Row, &u64)]) -> Result<Vec<u8>> {
     columns.unsigned("hotness", |(row, _)| row.hotness);
     columns.number("count", |(_, count)| Some(count.cast_signed()));
     columns.encode(rows)
-}
-
-pub(super) fn json(is_there: bool, value: impl serde::Serialize) -> Option<String> {
-    is_there.then(|| serde_json::to_string(&value).expect("lists of strings always serialise"))
 }
 
 /// Adds a row group to `run`, with messages and arguments if `with_text`.

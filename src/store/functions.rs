@@ -4,8 +4,7 @@ use parquet::errors::Result;
 
 use super::body::Packed;
 use super::column_reader::{RowGroup, fault};
-use super::column_writer::Columns;
-use super::decisions::json;
+use super::column_writer::{Columns, json};
 use super::format_2;
 use super::kind_columns::Names;
 use crate::data::function::{Body, Text};

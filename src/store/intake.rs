@@ -19,6 +19,7 @@ const BATCH_FILES: usize = 512;
 
 /// Progress callback, called with (done, total).
 pub(crate) type Progress<'p> = &'p (dyn Fn(u64, u64) + Sync);
+pub(crate) type SharedProgress = std::sync::Arc<dyn Fn(u64, u64) + Send + Sync>;
 
 /// Takes a run, and whether its units are whole with it.
 type Take<'t> = &'t mut dyn FnMut(Batch, bool) -> Result<(), FileError>;
@@ -198,7 +199,7 @@ fn read_stored(
         let mut part = Batch::default();
         match stored
             .check(batch)
-            .and_then(|()| stored.read(batch, *wanted, Depth::Nothing, &Filter::default()))
+            .and_then(|()| stored.read(batch, *wanted, Depth::Nothing, &Filter::default(), &[]))
         {
             Ok(run) => part = run.extract(is_wanted),
             Err(error) => part.warnings.damage(error),

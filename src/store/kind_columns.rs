@@ -2,18 +2,19 @@
 
 use parquet::errors::Result;
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::column_reader::{RowGroup, fault};
-use super::column_writer::Columns;
+use super::column_writer::{Columns, json};
 use crate::data::{Batch, Catalog, KindId, OriginId, UnitId};
 
 /// Together they name a counter.
 const KIND_COLUMNS: [&str; 7] = ["origin", "pass", "detail", "outcome", "category", "role", "kind"];
 
 /// A kind's value for each of `KIND_COLUMNS`.
-pub(super) type KindName = [String; 7];
+type KindName = [String; 7];
 
-pub(super) fn kind_name(run: &Catalog, id: KindId) -> KindName {
+fn kind_name(run: &Catalog, id: KindId) -> KindName {
     let (origin, kind) = (run.origin_of(id).to_string(), &run[id]);
     let detail = kind.detail.as_deref().unwrap_or_default();
     [&origin, &kind.pass, detail, kind.outcome.into(), kind.category_name(), kind.role.into(), &kind.name]
@@ -28,6 +29,15 @@ impl<'t, R: 't> Columns<'t, R> {
         }
         self.shared("family", kind, |id| Some(run.origin_of(id).family.to_string()));
         self.shared("topic", kind, |id| Some(run[id].topic().to_owned()));
+    }
+
+    /// The first is the row's kind, and a loop's other reasons are a list.
+    pub(super) fn reasons(&mut self, run: &'t Batch, reasons: fn(&R) -> &[KindId]) {
+        self.kind(run, move |row| reasons(row)[0]);
+        self.text("more_reasons", move |row| {
+            let more: Vec<_> = reasons(row)[1..].iter().map(|&kind| kind_name(run, kind)).collect();
+            json(!more.is_empty(), more)
+        });
     }
 
     pub(super) fn unit(&mut self, run: &'t Batch, unit: impl Fn(&R) -> UnitId + Copy + 't) {
@@ -68,8 +78,19 @@ impl<'r> Names<'r> {
         found
     }
 
-    pub(super) fn kind(&self, name: &KindName) -> Result<KindId> {
-        self.kinds.get(&self.key(name)).copied().ok_or_else(unlisted)
+    pub(super) fn reasons(&self, group: &RowGroup) -> Result<Vec<SmallVec<[KindId; 4]>>> {
+        let more = group.parsed("more_reasons", |json| {
+            let more: Vec<KindName> = serde_json::from_str(json).map_err(fault)?;
+            more.iter()
+                .map(|name| self.kinds.get(&self.key(name)).copied().ok_or_else(unlisted))
+                .collect::<Result<Vec<_>>>()
+        })?;
+        Ok(self
+            .kinds(group)?
+            .into_iter()
+            .zip(more)
+            .map(|(first, more)| [first].into_iter().chain(more).collect())
+            .collect())
     }
 
     pub(super) fn kinds(&self, group: &RowGroup) -> Result<Vec<KindId>> {

@@ -12,6 +12,8 @@ mod column_writer;
 #[cfg(feature = "cli")]
 mod decisions;
 #[cfg(feature = "cli")]
+mod dictionary;
+#[cfg(feature = "cli")]
 mod format_1;
 #[cfg(feature = "cli")]
 mod format_2;
@@ -44,6 +46,8 @@ mod staging;
 #[cfg(feature = "cli")]
 mod stored;
 #[cfg(feature = "cli")]
+mod summary;
+#[cfg(feature = "cli")]
 mod tallies;
 #[cfg(feature = "cli")]
 mod writer;
@@ -51,7 +55,7 @@ mod writer;
 #[cfg(feature = "cli")]
 pub(crate) use column_reader::is_decoding;
 #[cfg(feature = "cli")]
-pub(crate) use intake::{Intake, Progress};
+pub(crate) use intake::{Intake, Progress, SharedProgress};
 #[cfg(feature = "cli")]
 pub(crate) use layout::Attachment;
 #[cfg(feature = "cli")]
@@ -63,10 +67,7 @@ pub(crate) use stored::Stored;
 #[cfg(feature = "cli")]
 pub(crate) use writer::Writer;
 #[cfg(feature = "cli")]
-pub(crate) use {
-    question::Question,
-    source::{BatchReader, Source},
-};
+pub(crate) use {question::Question, source::Source, summary::Summary};
 
 mod replace;
 mod snapshot;

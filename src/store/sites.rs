@@ -1,22 +1,23 @@
 //! The table of sites, sorted by unit, and in a unit so that sites which may be each other are together.
 
 use parquet::errors::Result;
-use smallvec::{SmallVec, smallvec};
 
 use super::column_reader::{RowGroup, fault};
 use super::column_writer::Columns;
-use super::decisions::json;
-use super::kind_columns::{KindName, Names, kind_name};
+use super::kind_columns::Names;
 use crate::data::Reach;
-use crate::data::{Batch, KindId, Site, SiteKey, Verdict};
+use crate::data::{Batch, Site, SiteKey, Verdict};
 use crate::sites::Depth;
+
+/// A row group ends with the unit that fills it. A diff decodes only the groups in which a unit changed.
+const LEAST_GROUP: usize = 4000;
 
 pub(super) fn encode(run: &Batch) -> Result<Vec<u8>> {
     let (strings, mut columns) = (&run.strings, Columns::<Site>::new());
     columns.text("id", |site| Some(site.id.to_string()));
     columns.flag("accepted", |site| Some(site.is_accepted));
     columns.flag("in_code", |site| site.in_code);
-    columns.kind(run, |site| site.kind());
+    columns.reasons(run, |site| &site.reasons);
     columns.unit_with_origin(run, |site| site.unit);
     columns.sym("function", strings, |site| site.key.function);
     columns.sym("callee", strings, |site| site.key.callee);
@@ -27,34 +28,28 @@ pub(super) fn encode(run: &Batch) -> Result<Vec<u8>> {
     columns.sym("via", strings, |site| site.key.via);
     columns.position("number", |site| site.key.number);
     columns.args("figures", strings, |site| site.figures);
-    columns.text("more_reasons", |site| {
-        let more: Vec<_> = site.reasons[1..].iter().map(|&kind| kind_name(run, kind)).collect();
-        json(!more.is_empty(), more)
-    });
     columns.sym("evidence", strings, |site| site.evidence);
     columns.sym("reach_file", strings, |site| site.reach.file);
     columns.position("reach_first_line", |site| site.reach.first);
     columns.position("reach_last_line", |site| site.reach.last);
     columns.unsigned("hotness", |site| site.hotness);
     columns.hash("attempts", |site| site.attempts);
-    columns.encode(&run.sites)
+    let mut rest = &run.sites[..];
+    columns.encode_groups(std::iter::from_fn(|| {
+        let last = rest.get(LEAST_GROUP).or(rest.last())?.unit;
+        rest.split_off(..rest.partition_point(|site| site.unit <= last))
+    }))
 }
 
 pub(super) fn decode(group: &RowGroup, names: &Names, run: &mut Batch, depth: Depth) -> Result<()> {
     let strings = &mut run.strings;
-    let (kinds, units) = (names.kinds(group)?, names.units_by_name(group)?);
-    let more_reasons = group.parsed("more_reasons", |json| {
-        let more: Vec<KindName> = serde_json::from_str(json).map_err(fault)?;
-        more.iter().map(|name| names.kind(name)).collect::<Result<Vec<_>>>()
-    })?;
+    let (reasons, units) = (names.reasons(group)?, names.units_by_name(group)?);
     let (function, callee) = (group.syms("function", strings)?, group.syms("callee", strings)?);
     let (at, region) = (group.places("", strings)?, group.syms("region", strings)?);
     let (via, number) = (group.syms("via", strings)?, group.positions("number")?);
     let (accepted, in_code, hotness) =
         (group.flags("accepted")?, group.flags("in_code")?, group.unsigned("hotness")?);
-    let verdicts = more_reasons.into_iter().enumerate().map(|(n, more)| {
-        let mut reasons: SmallVec<[KindId; 4]> = smallvec![kinds[n]];
-        reasons.extend_from_slice(&more);
+    let verdicts = reasons.into_iter().enumerate().map(|(n, reasons)| {
         let (function, callee, at, region, via, number) =
             (function[n], callee[n], at[n], region[n], via[n], number[n]);
         let (key, is_accepted) =

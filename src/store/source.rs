@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::intake::{Intake, Progress};
+use super::intake::{Intake, Progress, SharedProgress};
 use super::question::{Needs, Question};
 use super::stored::Stored;
+use super::summary::Summary;
 use crate::compilers::reading::Wanted;
 use crate::data::measure::Basis;
 use crate::data::{Batch, Catalog, FileError, Filter, Roles, Table, UnitId};
@@ -18,6 +19,8 @@ pub(crate) struct Source {
     tables: Tables,
     /// The run on disk that loaded tables came from.
     loaded_from: Option<Box<Stored>>,
+    /// Is told how many batches of a stored run were read.
+    progress: Option<SharedProgress>,
 }
 
 enum Tables {
@@ -27,23 +30,29 @@ enum Tables {
 }
 
 impl Source {
-    /// All of `paths` as one run, to be asked no more than `questions`. With a profile, its sites and functions have
-    /// their shares of time.
-    pub(crate) fn open(
+    /// All of `paths` as one run, to be asked no more than `questions`.
+    pub(crate) fn open(paths: &[PathBuf], questions: &[Question]) -> Result<Self, FileError> {
+        Self::read_paths(paths, Needs::of(questions), &|_, _| ())
+    }
+
+    /// The same. With a profile, its sites and functions have their shares of time.
+    pub(crate) fn open_with(
         paths: &[PathBuf],
         questions: &[Question],
         profile: Option<&Path>,
-        progress: Progress,
+        progress: SharedProgress,
     ) -> Result<Self, FileError> {
-        let Some(profile) = profile else { return Self::read_paths(paths, Needs::of(questions), progress) };
-        let questions = [questions, &[Question::Functions, Question::Sites(Roles::None)]].concat();
-        let (needs, source) = (Needs::of(&questions), Self::open(paths, &questions, None, progress)?);
+        let for_profile = profile.iter().flat_map(|_| [Question::Functions, Question::Sites(Roles::None)]);
+        let questions = Vec::from_iter(questions.iter().copied().chain(for_profile));
+        let source = Self::read_paths(paths, Needs::of(&questions), &*progress)?;
+        let source = Self { progress: Some(progress), ..source };
+        let Some(profile) = profile else { return Ok(source) };
         let whole = source.whole(&questions)?;
         // Loaded tables are let go first, so that `whole` need not be copied.
         let loaded_from = if let Tables::Stored(stored) = { source }.tables { Some(stored) } else { None };
         let mut run = Arc::unwrap_or_clone(whole);
         crate::profile::apply(profile, &mut run)?;
-        Ok(Self { catalog: run.catalog.clone(), tables: Tables::Loaded(run.into(), needs), loaded_from })
+        Ok(Self { loaded_from, ..Self::of_whole(run.into(), &questions) })
     }
 
     fn read_paths(paths: &[PathBuf], needs: Needs, progress: Progress) -> Result<Self, FileError> {
@@ -54,14 +63,10 @@ impl Source {
         let mut builder = SiteBuilder::new(needs.depth);
         match intake.stored.pop_if(|_| is_one_run) {
             Some((stored, _)) if stored.is_folded => {
-                return Ok(Self {
-                    catalog: stored.catalog.clone(),
-                    tables: Tables::Stored(stored.into()),
-                    loaded_from: None,
-                });
+                return Ok(Self::new(stored.catalog.clone(), Tables::Stored(stored.into())));
             }
             Some((stored, _)) => {
-                let tables = stored.read(0, needs.to_build(), Depth::Nothing, &Filter::default())?;
+                let tables = stored.read(0, needs.to_build(), Depth::Nothing, &Filter::default(), &[])?;
                 builder.add(Batch { catalog: stored.catalog.clone(), ..tables }).map_err(&blame)?;
             }
             None => {
@@ -85,11 +90,11 @@ impl Source {
 
     /// What [`Self::whole`] gave for these questions.
     pub(crate) fn of_whole(run: Arc<Batch>, questions: &[Question]) -> Self {
-        Self {
-            catalog: run.catalog.clone(),
-            tables: Tables::Loaded(run, Needs::of(questions)),
-            loaded_from: None,
-        }
+        Self::new(run.catalog.clone(), Tables::Loaded(run, Needs::of(questions)))
+    }
+
+    fn new(catalog: Catalog, tables: Tables) -> Self {
+        Self { catalog, tables, loaded_from: None, progress: None }
     }
 
     fn built(mut builder: SiteBuilder, needs: Needs) -> Result<Self, CountError> {
@@ -100,11 +105,7 @@ impl Source {
         }
         run.sites.sort_by_key(|site| site.unit);
         run.add_measured_functions();
-        Ok(Self {
-            catalog: run.catalog.clone(),
-            tables: Tables::Loaded(run.into(), needs),
-            loaded_from: None,
-        })
+        Ok(Self::new(run.catalog.clone(), Tables::Loaded(run.into(), needs)))
     }
 
     /// The run on disk, if this is one.
@@ -199,6 +200,25 @@ impl Source {
         Ok(())
     }
 
+    /// Shows `visit` each batch's summary. Returns false, and shows none, unless this is a stored run that has them.
+    pub(crate) fn each_summary<E: From<FileError>>(
+        &self,
+        mut visit: impl FnMut(Summary) -> Result<(), E>,
+    ) -> Result<bool, E> {
+        match &self.tables {
+            Tables::Stored(stored) if stored.has_summaries() => {
+                (0..stored.batches.len()).try_for_each(|batch| visit(stored.summary(batch)?)).map(|()| true)
+            }
+            _ => Ok(false),
+        }
+    }
+
+    fn show_progress(&self, batch: usize) {
+        if let (Tables::Stored(stored), Some(progress)) = (&self.tables, &self.progress) {
+            progress(batch.min(stored.batches.len()) as u64, stored.batches.len() as u64);
+        }
+    }
+
     /// For a caller that picks the batches itself.
     pub(crate) fn reader<'s>(
         &'s self,
@@ -220,6 +240,7 @@ impl Source {
                             Wanted::new(Roles::Verdicts, true),
                             Depth::Nothing,
                             &Filter::default(),
+                            &[],
                         )?);
                     }
                 }
@@ -238,24 +259,40 @@ pub(crate) struct BatchReader<'s> {
     links: Links,
 }
 
+impl Drop for BatchReader<'_> {
+    fn drop(&mut self) {
+        self.source.show_progress(usize::MAX);
+    }
+}
+
 impl BatchReader<'_> {
     /// These batches as one, whose sites are sorted by unit.
     pub(crate) fn load(&mut self, batches: &[usize]) -> Result<Arc<Batch>, FileError> {
+        self.load_units(batches, &[])
+    }
+
+    /// The same. If there are `units`, the sites and functions of others may be left out.
+    pub(crate) fn load_units(
+        &mut self,
+        batches: &[usize],
+        units: &[UnitId],
+    ) -> Result<Arc<Batch>, FileError> {
         let stored = match &self.source.tables {
             Tables::Loaded(run, _) => return Ok(run.clone()),
             Tables::Stored(stored) => stored,
         };
         let mut run = match batches {
-            [only] => self.read(stored, *only)?,
+            [only] => self.read(stored, *only, units)?,
             _ => batches.iter().try_fold(stored.catalog.batch(), |mut all, &batch| {
-                self.read(stored, batch).map(|more| all.append(more)).map(|()| all)
+                self.read(stored, batch, units).map(|more| all.append(more)).map(|()| all)
             })?,
         };
         run.sites.sort_by_key(|site| site.unit);
         Ok(run.into())
     }
 
-    fn read(&mut self, stored: &Stored, batch: usize) -> Result<Batch, FileError> {
+    fn read(&mut self, stored: &Stored, batch: usize, units: &[UnitId]) -> Result<Batch, FileError> {
+        self.source.show_progress(batch);
         let needs = self.needs;
         let (has_findings, has_histories) = (needs.sites == Roles::All, needs.depth == Depth::Histories);
         let is_built = has_findings || has_histories;
@@ -267,7 +304,7 @@ impl BatchReader<'_> {
         // A site needs all its attempts, whichever kinds are asked for.
         let only = self.filters.first().filter(|_| self.filters.len() == 1 && !is_built);
         let depth = if needs.sites == Roles::None { Depth::Nothing } else { needs.depth };
-        let mut run = stored.read(batch, wanted, depth, only.unwrap_or(&Filter::default()))?;
+        let mut run = stored.read(batch, wanted, depth, only.unwrap_or(&Filter::default()), units)?;
         if has_histories {
             sites::add_histories(&mut run, &mut self.links);
         }

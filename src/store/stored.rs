@@ -5,11 +5,12 @@ use std::path::{Component, Path, PathBuf};
 
 use bytes::Bytes;
 
-use super::column_reader::each_row_group;
+use super::column_reader::{RowGroup, each_row_group};
 use super::index::Index;
 use super::kind_columns::Names;
 use super::layout::{Attachment, MANIFEST, checksum, part_path};
 use super::reader_lock::OpenRun;
+use super::summary::{self, Summary};
 use super::{decisions, functions, sites};
 use crate::compilers::reading::Wanted;
 use crate::data::measure::Basis;
@@ -81,13 +82,15 @@ impl Stored {
         Ok(filters.iter().map(|filter| index.as_ref().is_none_or(|index| index.may_match(filter))).collect())
     }
 
-    /// The batch's tables, under the whole run's counters. Skips the files that `only` cannot match.
+    /// The batch's tables, under the whole run's counters. Skips the files that `only` cannot match. If
+    /// there are `units`, the sites and functions of other units may be left out.
     pub(super) fn read(
         &self,
         batch: usize,
         wanted: Wanted,
         sites: Depth,
         only: &Filter,
+        units: &[UnitId],
     ) -> Result<Batch, FileError> {
         let (batch, mut run) = (&self.batches[batch], self.catalog.batch());
         let has_wanted_kind = |verdicts: bool| {
@@ -99,20 +102,59 @@ impl Stored {
             Table::Sites => sites > Depth::Nothing,
             Table::Functions | Table::Data => wanted.functions,
             Table::Tallies => wanted.tallies,
-            Table::Index => false,
+            Table::Summary | Table::Index => false,
         };
-        let names = Names::new(&self.catalog, &batch.units);
+        let (names, units) =
+            (Names::new(&self.catalog, &batch.units), rustc_hash::FxHashSet::from_iter(units));
         for part in batch.parts.iter().filter(is_wanted) {
-            let decoded = each_row_group(self.read_part(part)?, |group| match part.table {
+            let mut decode = |group: &RowGroup| match part.table {
                 Table::Sites => sites::decode(group, &names, &mut run, sites),
                 Table::Functions => functions::decode(group, &names, &mut run, Basis::Code, wanted.listings),
                 Table::Data => functions::decode(group, &names, &mut run, Basis::Data, false),
                 Table::Tallies => super::tallies::decode(group, &names, &mut run),
                 _ => decisions::decode(group, &names, &mut run, wanted.text),
-            });
-            decoded.map_err(FileError::of(&self.path.with_file_name(part_path(part))))?;
+            };
+            self.decode(part, |group| {
+                if units.is_empty()
+                    || batch.units.iter().all(|it| units.contains(it))
+                    || part.table == Table::Decisions
+                {
+                    return decode(group);
+                }
+                let is_wanted =
+                    Vec::from_iter(names.units_by_name(group)?.iter().map(|it| units.contains(it)));
+                group.narrowed(&is_wanted).map_or(Ok(()), |group| decode(&group))
+            })?;
         }
         Ok(run)
+    }
+
+    /// Whether each batch that has decisions has a summary.
+    pub(super) fn has_summaries(&self) -> bool {
+        let has = |batch: &StoredBatch, table| batch.parts.iter().any(|part| part.table == table);
+        self.batches.iter().all(|it| {
+            has(it, Table::Summary)
+                || !has(it, Table::Decisions) && !has(it, Table::Tallies) && !has(it, Table::Sites)
+        })
+    }
+
+    pub(super) fn summary(&self, batch: usize) -> Result<Summary, FileError> {
+        let (batch, (verdicts, digests)) = (&self.batches[batch], Default::default());
+        let mut summary = Summary { decisions: self.catalog.batch(), verdicts, digests };
+        let names = Names::new(&self.catalog, &batch.units);
+        for part in batch.parts.iter().filter(|part| part.table == Table::Summary) {
+            self.decode(part, |group| summary::decode(group, &names, &mut summary))?;
+        }
+        Ok(summary)
+    }
+
+    fn decode(
+        &self,
+        part: &Part,
+        read: impl FnMut(&RowGroup) -> parquet::errors::Result<()>,
+    ) -> Result<(), FileError> {
+        each_row_group(self.read_part(part)?, read)
+            .map_err(FileError::of(&self.path.with_file_name(part_path(part))))
     }
 
     /// Fails if a part is missing or damaged.

@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 use super::intake::{Intake, Progress};
 use super::layout::{Attachment, MANIFEST, checksum, part_name, part_path};
 use super::staging::Staging;
-use super::{decisions, functions, index, sites};
+use super::{decisions, functions, index, sites, summary};
 use crate::compilers::reading::Wanted;
 use crate::data::measure::Basis;
 use crate::data::{Batch, Catalog, FileError, Part, Role, Table, UnitId};
@@ -131,13 +131,15 @@ impl Draft {
         let (verdicts, others): (Vec<_>, Vec<_>) =
             run.rows.iter().partition(|(row, _)| run[row.kind].role == Role::Verdict);
         let code = run.functions.iter().filter(|function| function.is_code()).count();
-        let encode: [(Table, bool, usize, &(dyn Fn() -> _ + Sync)); 7] = [
+        let classes = summary::classes(run);
+        let encode: [(Table, bool, usize, &(dyn Fn() -> _ + Sync)); 8] = [
             (Table::Decisions, true, verdicts.len(), &|| decisions::encode(run, &verdicts)),
             (Table::Decisions, false, others.len(), &|| decisions::encode(run, &others)),
             (Table::Sites, false, run.sites.len(), &|| sites::encode(run)),
             (Table::Functions, false, code, &|| functions::encode(run, Basis::Code)),
             (Table::Data, false, run.functions.len() - code, &|| functions::encode(run, Basis::Data)),
             (Table::Tallies, false, run.tallies.len(), &|| super::tallies::encode(run)),
+            (Table::Summary, false, classes.len(), &|| summary::encode(run, &classes)),
             (Table::Index, false, 1, &|| index::encode(run)),
         ];
         let encoded: Vec<_> = encode.par_iter().map(|&(.., rows, encode)| (rows > 0).then(encode)).collect();

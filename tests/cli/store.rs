@@ -15,6 +15,10 @@ fn a_stored_run_answers_as_its_sources_do() {
         "sites",
         "sites --pass gvn",
         "stats --by unit,function",
+        "stats --by unit,category --sort sites",
+        "stats --pass inline --outcome rejected --unit main*",
+        "stats --kind LoadClobbered",
+        "stats --all",
         "query --kind TooCostly --function blend",
     ] {
         for format in ["table --limit 0", "json"] {
@@ -22,6 +26,33 @@ fn a_stored_run_answers_as_its_sources_do() {
             assert_eq!(on("run"), on("new gcc other"), "{command} as {format}");
         }
     }
+}
+
+#[test]
+fn a_question_reads_only_what_its_answer_needs() {
+    let sandbox = Sandbox::new();
+    let unit = |unit: usize, lost: Option<usize>| {
+        String::from_iter((0..500).map(|line| {
+            call(Some(line) != lost, &format!("u{unit}.c:{}:1", line + 1), "f", &format!("g{line}"))
+        }))
+    };
+    for index in 0..12 {
+        sandbox.write(format!("a/u{index}.opt.yaml"), unit(index, None));
+        sandbox
+            .write(format!("b/u{index}.opt.yaml"), unit(index, [3, 5, 9].contains(&index).then_some(index)));
+    }
+    for run in ["a", "b"] {
+        sandbox.ok(&format!("import {run} -o {run}.run"));
+    }
+    assert_eq!(sandbox.rows("diff a.run b.run", "sites", "change line"), ["lost 10", "lost 4", "lost 6"]);
+    sandbox.says("diff a.run b.run", 0, "3 lost, 0 gained, of 6,000 sites");
+    sandbox.says("diff a.run b.run --unit u1,u5", 0, "1 lost, 0 gained, of 1,000 sites");
+    sandbox.says("diff a.run b.run --callee g3", 0, "1 lost, 0 gained, of 12 sites");
+
+    sandbox.write("a.run/sites/part-00000.parquet", "").write("a.run/decisions/part-00000.parquet", "");
+    assert_eq!(sandbox.rows("stats a.run", "counters", "kind count sites"), ["Inlined 6000 6000"]);
+    sandbox.says("diff a.run a.run", 0, "of 6,000 sites");
+    sandbox.says("diff a.run b.run", 2, "part-00000.parquet: damaged");
 }
 
 #[test]
@@ -66,6 +97,8 @@ fn still_opens_whole(sandbox: &Sandbox, folder: &str) {
 fn format_3_still_opens_whole() {
     let sandbox = Sandbox::new();
     still_opens_whole(&sandbox, "format-3");
+    let by_file = sandbox.json("stats format-3/run --file * --pass inline");
+    assert_eq!(sandbox.json("stats format-3/run --pass inline")[0]["counters"], by_file[0]["counters"]);
     sandbox.says("asm format-3/run busy", 0, "lea eax, [rax+rax*4]");
     sandbox.says("functions format-3/run --data", 0, "pointer      8");
     assert_eq!(
@@ -144,7 +177,7 @@ fn a_damaged_run_is_an_error() {
     let mut bytes = sandbox.bytes(part);
     bytes[100] ^= 1;
     sandbox.write("run/run.yaml", manifest).write(part, bytes).says(
-        "stats run",
+        "query run",
         2,
         "part-00000.parquet: damaged",
     );

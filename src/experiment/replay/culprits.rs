@@ -41,14 +41,8 @@ pub(crate) fn bisect(
     made: &mut BTreeSet<PathBuf>,
     progress: &mut dyn FnMut(Progress),
 ) -> Result<Bisection, Stop<Error>> {
-    let [old, new] = paths.map(|path| {
-        Source::open(
-            &[path.to_owned()],
-            &[reading::QUESTION, HISTORIES, Question::Functions],
-            None,
-            &|_, _| {},
-        )
-    });
+    let [old, new] = paths
+        .map(|path| Source::open(&[path.to_owned()], &[reading::QUESTION, HISTORIES, Question::Functions]));
     let (old, new) =
         (old.map_err(|error| Stop::Test(error.into()))?, new.map_err(|error| Stop::Test(error.into()))?);
     let mut runs = 0;

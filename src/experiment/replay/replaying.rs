@@ -71,5 +71,5 @@ impl Replaying {
 }
 
 fn open(path: &Path) -> Result<Source, FileError> {
-    Source::open(&[path.to_owned()], &[QUESTION], None, &|_, _| {})
+    Source::open(&[path.to_owned()], &[QUESTION])
 }

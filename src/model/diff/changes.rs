@@ -6,9 +6,9 @@ use rustc_hash::FxHashMap;
 use strum::{Display, EnumString, IntoStaticStr};
 
 use super::caveats::is_across_compilers;
-use super::functions;
 use super::strays::{Move, Strays};
 use super::walk::{self, Pair};
+use super::{equal_units, functions};
 use crate::Category;
 use crate::data::{Batch, Catalog, KindId, Roles, Share, Site, Value};
 use crate::machine::Lookup;
@@ -100,16 +100,27 @@ pub(super) fn compare(
             ([0, 1].map(|side| views[side].on(runs[side])), runs.map(Resolver::new));
         work(Comparison { diff: &mut diff, runs, selections, resolvers, linked, renames, is_across });
     };
-    let mut strays = Strays::new();
-    walk::walk(sources, questions, walk::of_all(sources, units), |runs, pairs| {
-        compare(runs, &mut |it| it.of_units(pairs, &mut strays))
-    })?;
+    let (mut strays, mut steps) = (Strays::new(), walk::of_all(sources, units));
+    let has_findings = questions.iter().any(|it| !matches!(it, Question::Sites(Roles::Verdicts)));
+    let in_equal_units = if has_findings { 0 } else { equal_units::remove(sources, &views[1], &mut steps)? };
+    walk::walk(
+        sources,
+        questions,
+        steps,
+        |pair| pair.clone(),
+        |runs, pairs| compare(runs, &mut |it| it.of_units(pairs, &mut strays)),
+    )?;
     let moves =
         strays.take_moves(functions, units).into_iter().map(|it| (it.each_ref().map(|side| side.0.unit), it));
-    walk::walk(sources, questions, walk::of_some(sources, moves), |runs, moves| {
-        compare(runs, &mut |it| it.of_moves(moves))
-    })?;
+    walk::walk(
+        sources,
+        questions,
+        walk::of_some(sources, moves),
+        |it| it.each_ref().map(|side| vec![side.0.unit]),
+        |runs, moves| compare(runs, &mut |it| it.of_moves(moves)),
+    )?;
     strays.into_rest().flatten().for_each(|counted| diff.add(counted));
+    diff.compared += in_equal_units;
     diff.finish();
     Ok(diff)
 }

@@ -4,6 +4,7 @@ mod caveats;
 pub(crate) mod changes;
 mod compare;
 pub(crate) mod counters;
+mod equal_units;
 pub(crate) mod functions;
 pub(crate) mod gate;
 pub(crate) mod measures;

@@ -1,47 +1,42 @@
-//! Walking two runs side by side. Both store their units in order of name, so each batch is read about once.
+//! Walking two runs side by side. Both store their units in order of name, so each unit is read about once.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 use crate::FileError;
 use crate::data::{Batch, Filter, UnitId};
 use crate::sites::{Both, UnitPairs};
-use crate::store::{BatchReader, Question, Source};
+use crate::store::{Question, Source};
 
 /// The units of both runs that are each other's counterpart.
 pub(super) type Pair = Both<Vec<UnitId>>;
 
-/// One side, with the batches that it read last.
-struct Side<'s> {
-    reader: BatchReader<'s>,
-    held: Option<(Vec<usize>, Arc<Batch>)>,
-}
-
 /// What is to be compared, by the batches of each side that it needs.
-type Steps<T> = BTreeMap<Both<Vec<usize>>, Vec<T>>;
+pub(super) type Steps<T> = BTreeMap<Both<Vec<usize>>, Vec<T>>;
 
-/// Calls `visit` with a batch for each side, and with what is to be compared in those.
+/// Calls `visit` with a batch for each side, and with what is to be compared in those. Of a stored run it reads
+/// little more than the units that `units_of` names.
 pub(super) fn walk<T>(
     sources: Both<&Source>,
     questions: Both<Question>,
     steps: Steps<T>,
+    units_of: impl Fn(&T) -> Pair,
     mut visit: impl FnMut(Both<&Batch>, &[T]),
 ) -> Result<(), FileError> {
     if steps.is_empty() {
         return Ok(());
     }
     let all = [Filter::default()];
-    let side = |index: usize| {
-        sources[index]
-            .reader(&[questions[index], Question::Functions], &all)
-            .map(|reader| Side { reader, held: None })
-    };
-    let (mut old, mut new) = (side(0)?, side(1)?);
-    for ([in_old, in_new], pairs) in steps {
-        let (old, new) = rayon::join(|| old.load(in_old), || new.load(in_new));
-        visit([&*old?, &*new?], &pairs);
+    let reader = |side: usize| sources[side].reader(&[questions[side], Question::Functions], &all);
+    let (mut old, mut new) = (reader(0)?, reader(1)?);
+    for (batches, entries) in steps {
+        let units = [0, 1].map(|side| {
+            Vec::from_iter(entries.iter().flat_map(|it| std::mem::take(&mut units_of(it)[side])))
+        });
+        let (old, new) =
+            rayon::join(|| old.load_units(&batches[0], &units[0]), || new.load_units(&batches[1], &units[1]));
+        visit([&*old?, &*new?], &entries);
     }
     Ok(())
 }
@@ -83,15 +78,4 @@ pub(super) fn of_all(sources: Both<&Source>, units: &UnitPairs) -> Steps<Pair> {
         steps.entry(batches).or_default().push(pair);
     }
     steps
-}
-
-impl Side<'_> {
-    fn load(&mut self, batches: Vec<usize>) -> Result<Arc<Batch>, FileError> {
-        let run = match self.held.take().filter(|(held, _)| *held == batches) {
-            Some((_, run)) => run,
-            None => self.reader.load(&batches)?,
-        };
-        self.held = Some((batches, run.clone()));
-        Ok(run)
-    }
 }

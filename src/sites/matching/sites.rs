@@ -11,7 +11,7 @@ use super::pairing::{Item, Pairs, Rivals, Way};
 use super::shifts::Shifts;
 use crate::Category;
 use crate::data::Family;
-use crate::data::{Batch, KindId, Site, SiteId, Sym};
+use crate::data::{Batch, KindId, Site, SiteId, Sym, UnitId};
 use crate::names::symbol;
 use crate::sites::hash;
 use crate::sites::identity::Likeness;
@@ -39,7 +39,8 @@ pub(crate) struct Matcher<'r> {
     /// Two compilers agree on source names, and on nothing finer.
     is_across: bool,
     signatures: Both<FxHashMap<Sym, u64>>,
-    names: Both<OnceCell<FxHashSet<&'r str>>>,
+    /// The units of the sites at hand, and the last words of all their functions and callees.
+    names: Both<(Vec<UnitId>, OnceCell<FxHashSet<&'r str>>)>,
     /// While it pairs the sites of a function that was renamed or moved: the lines at which that starts.
     moved: Option<Both<u32>>,
 }
@@ -71,6 +72,12 @@ impl<'r> Matcher<'r> {
     }
 
     pub(crate) fn pair(&mut self, sites: Both<Vec<&'r Site>>) -> Matches<'r> {
+        for (sites, names) in sites.iter().zip(&mut self.names) {
+            let units = Vec::from_iter(sites.chunk_by(|a, b| a.unit == b.unit).map(|sites| sites[0].unit));
+            if names.0 != units {
+                *names = (units, OnceCell::new());
+            }
+        }
         let mut items = [0, 1].map(|side| self.items(side, &sites[side]));
         // Lines are followed from one side to the other, so the content picks the side to start from.
         let outline = |side: usize| {
@@ -238,15 +245,10 @@ impl<'r> Matcher<'r> {
         pairs.within(left, |list, item| is_candidate(item).then_some(()).ok_or(list), way)
     }
 
-    /// The last words of all functions and callees on one side.
     fn names(&self, side: usize) -> &FxHashSet<&'r str> {
-        let run = self.runs[side];
-        let names = || {
-            FxHashSet::from_iter(run.sites.iter().flat_map(|site| site.names))
-                .into_iter()
-                .map(|name| symbol::last_word(&run.strings[name]))
-        };
-        self.names[side].get_or_init(|| names().collect())
+        let (run, (units, names)) = (self.runs[side], &self.names[side]);
+        let all = || FxHashSet::from_iter(run.sites_of(units).flat_map(|site| site.names)).into_iter();
+        names.get_or_init(|| all().map(|name| symbol::last_word(&run.strings[name])).collect())
     }
 
     /// The sites of one likeness: first those of one overload or instance, then those whose signature changed.
