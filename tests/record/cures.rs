@@ -9,7 +9,12 @@ const SUM: &str = "float sum(const float *a, int n) {\r\n  float s = 0;\r\n  for
 const MARKED: &str = "#[inline(never)]\npub fn leaf(x: u32) -> u32 { x * 3 }\n#[no_mangle] pub fn top(x: u32) -> u32 { leaf(x) + 1 }\n";
 
 /// Records `file` with a compiler and its options, and returns the run.
-fn recorded(sandbox: &Sandbox, runs: &mut BTreeMap<String, String>, compiler: &str, file: &str) -> String {
+pub fn recorded(
+    sandbox: &Sandbox,
+    runs: &mut BTreeMap<String, String>,
+    compiler: &str,
+    file: &str,
+) -> String {
     let name = format!("run{}", runs.len());
     let record = || {
         let compiler = compiler.replace("clang ", "clang-19 ").replace("gcc ", "gcc-12 ");
@@ -21,7 +26,7 @@ fn recorded(sandbox: &Sandbox, runs: &mut BTreeMap<String, String>, compiler: &s
 }
 
 /// The numbered comments at the ends of a file's lines.
-fn comments(text: &str) -> impl Iterator<Item = (usize, &str)> {
+pub fn comments(text: &str) -> impl Iterator<Item = (usize, &str)> {
     text.lines().zip(1..).filter_map(|(line, number)| Some((number, line.split_once(" // ")?.1)))
 }
 
@@ -44,37 +49,6 @@ fn every_cure_works_where_it_is_claimed_to() {
                     .any(|row| *row == cure || row.rsplit_once('=').is_some_and(|row| row.0 == cure))
                 {
                     faults.push(format!("{file}:{line}: no `{cure}` in {tried:?} {}", done.err));
-                }
-            }
-        }
-    }
-    assert!(faults.is_empty(), "{faults:#?}");
-}
-
-#[test]
-#[ignore = "needs clang-19, clang-22 and gcc-12"]
-fn advice_that_no_program_can_apply_works_when_heeded() {
-    let (sandbox, mut runs, mut faults) =
-        (Sandbox::copy_of("tests/record/advice"), BTreeMap::new(), Vec::new());
-    for file in ["calls.c", "loops.c"] {
-        let (text, pass) = (sandbox.text(file), if file == "calls.c" { "inline" } else { "loop-vectorize" });
-        let comments: Vec<_> = comments(&text).collect();
-        for pair in comments.chunks(2) {
-            let [(line, claims), (heeded, "heeded")] = *pair else { panic!("{pair:?}") };
-            for (compiler, kind) in claims.split(" | ").map(|claim| claim.split_once(": ").unwrap()) {
-                let sites = sandbox.json(&format!(
-                    "sites {} --all --pass {pass}",
-                    recorded(&sandbox, &mut runs, compiler, file)
-                ));
-                let at = |line: usize| {
-                    let there: Vec<_> = sites.iter().filter(|site| site["line"] == line).cloned().collect();
-                    rows(&there, "outcome kinds")
-                };
-                let (before, after) = (at(line), at(heeded));
-                if !before.iter().any(|site| site.starts_with("rejected") && site.contains(kind))
-                    || !after.iter().any(|site| site.starts_with("accepted"))
-                {
-                    faults.push(format!("{file}:{line}: {compiler}: {kind}: {before:?}, then {after:?}"));
                 }
             }
         }

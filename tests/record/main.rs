@@ -1,6 +1,7 @@
 //! `optstat record` around real builds.
 #![cfg(all(feature = "cli", unix))]
 
+mod advice;
 mod builds;
 mod cures;
 mod explain;

@@ -54,7 +54,6 @@
     category: too-costly
     text: 'growth (?<Growth>\d+) exceeds --param early-inlining-insns'
     about: Too large for early inlining
-    cure: Raise --param early-inlining-insns.
     provisional: true
   - name: NotDeclaredInline
     category: too-costly
@@ -113,7 +112,7 @@
     about: The options in force rule the callee out
     details:
     - {name: indirect, text: originally indirect, category: indirect, about: The call became direct too late}
-    - {name: not-optimized, text: caller is not optimized, about: The caller is not optimised, cure: Compile it with -O1 or higher.}
+    - {name: not-optimized, text: caller is not optimized, about: The caller is not optimised}
   - name: IndirectCall
     category: indirect
     text: indirect function call
@@ -172,7 +171,6 @@
     category: control-flow
     text: multiple exits|early exit
     about: The loop has several exits
-    cure: Find where the loop ends first, then do its work in a loop without a break.
   - name: NestedLoops
     category: control-flow
     text: nested loops|consecutive inner loops|outerloop form|[Bb]ad inner loop|inner-loop count|outer-loop|for outer loop
@@ -208,7 +206,7 @@
     category: non-affine
     text: data ref analysis|bad data.(access|ref)|not suitable for|complicated access pattern|evolution of|base (addr|object)|failed in vect_analyze_data_ref_acc
     about: An address does not step evenly
-    cure: Index arrays by the loop counter.
+    cure: Index arrays by the loop counter, and store to a fixed address only after the loop.
   - name: NoVectorType
     category: unsupported
     text: no vectype|determine vectorization factor|unsupported data-type|failed in vect_(analyze_data_refs|determine_vectorization_factor)
@@ -273,7 +271,6 @@
     category: budget
     text: max-completely-peel
     about: The loop has too many iterations to unroll fully
-    cure: Raise --param max-completely-peel-times.
 
 - topic: loop-unswitch
   passes: [unswitch]

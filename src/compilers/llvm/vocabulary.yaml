@@ -84,7 +84,6 @@
       category: attribute
       about: The caller is not optimised
       cure: Compile it with -O1 or higher, without the optnone attribute.
-      rustc: Set opt-level to 1 or higher for the caller's crate.
     - name: interposable
       text: '\): interposable'
       category: attribute
@@ -246,6 +245,12 @@
     text: vectorization and interleaving are explicitly disabled
     about: Turned off for this loop, or it is already vectorised
     provisional: true
+  - name: MissedForceOnly
+    category: attribute
+    stands-alone: true
+    text: only vectorizing loops that explicitly request it
+    about: At this level of optimisation, only loops with a pragma are vectorised
+    rustc: Set opt-level = 3.
   - name: MissedExplicitlyDisabled
     category: attribute
     stands-alone: true
@@ -256,9 +261,7 @@
     text: could not determine number of loop iterations
     about: The trip count is not known on entry
     cure: Count to a bound held in a local variable, with no other way out of the loop.
-    rustc: >-
-      Iterate over slices, or cut them to one length before the loop: a bounds check or a break is a second
-      way out.
+    rustc: 'Iterate over slices, or cut them to one length before the loop: each bounds check is an early exit.'
   - name: UnsupportedUncountableLoop
     category: trip-count
     text: Cannot vectorize uncountable loop
@@ -378,7 +381,6 @@
     category: control-flow
     text: control flow is not understood
     about: The loop has an unusual shape
-    cure: Give it one entry, one exit and one way back.
     rustc: 'Iterate over slices, or cut them to one length before the loop: each bounds check is an early exit.'
   - name: LoopContainsUnsupportedSwitch
     was: [LoopContainsSwitch]
@@ -395,8 +397,6 @@
     category: control-flow
     text: ontrol flow cannot be substituted for a select
     about: A branch in the loop cannot become a select
-    cure: Load and compute on both paths, and keep only the choice of value conditional.
-    any-language: true
   - name: CantVectorizeLibcall
     category: call
     text: (call instruction|library call) cannot be vectorized
@@ -469,8 +469,6 @@
     category: dependence
     text: to a loop invariant address
     about: Every iteration stores to the same address
-    cure: Accumulate in a local variable, and store it after the loop.
-    any-language: true
   - name: CantReorderFPOps
     category: dependence
     text: safe to reorder floating-point operations
@@ -504,13 +502,11 @@
     text: runtime .* checks needed\. Enable
     about: Run-time tests are needed, and the loop is optimised for size
     cure: 'Use -O2, or force it with #pragma clang loop vectorize(enable).'
-    rustc: Set opt-level = 3.
   - name: NoTailLoopWithOptForSize
     category: budget
     text: cannot optimize for size and vectorize
     about: A scalar remainder is needed, and the loop is optimised for size
     cure: 'Use -O2, or force it with #pragma clang loop vectorize(enable).'
-    rustc: Set opt-level = 3.
   - name: TooManyMemoryRuntimeChecks
     category: alias
     text: too many memory checks needed
@@ -608,7 +604,6 @@
     category: too-costly
     text: fully unroll loop as directed.*too large
     about: Unrolled as the pragma asks, the loop would be too large
-    cure: Ask for a fixed count, or raise -mllvm -pragma-unroll-threshold.
   - name: UnrollAsDirectedTooLarge
     category: too-costly
     text: unroll loop as directed.*too large

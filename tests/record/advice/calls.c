@@ -1,4 +1,5 @@
-// A line that names a compiler and a kind is rejected for it. The next line marked "heeded" follows the advice.
+// A line that names a compiler and a kind is rejected for it. The flags after `=>` follow the advice, or else the next line
+// marked "heeded" does.
 #include <setjmp.h>
 #include <stdarg.h>
 volatile int v;
@@ -51,3 +52,23 @@ void h2(int x) { choose(x); v = 1; } // heeded
 __attribute__((target("avx2"))) void modern(int x) { v = x; }
 void i1(int x) { modern(x); v = 1; } // clang-19 -O2: NeverInline/conflicting-attributes | gcc-12 -O2: Mismatch
 __attribute__((target("avx2"))) void i2(int x) { modern(x); v = 1; } // heeded
+
+__attribute__((noinline)) void kept(int x) { v = x; }
+void plain(int x) { v = x; }
+void j1(int x) { kept(x); v = 1; } // clang-19 -O2: NeverInline/noinline
+__attribute__((optnone, noinline)) void j2(int x) { plain(x); v = 1; } // clang-19 -O2: NeverInline/optnone
+void j4(int x) { plain(x); v = 1; } // heeded
+void j5(int x) { plain(x); v = 5; } // clang-19 -O2 -fPIC -fsemantic-interposition: NeverInline/interposable => -fno-semantic-interposition | gcc-12 -O2 -fPIC: Overwritable => -fno-semantic-interposition
+
+void medium(int x) { CALLS4(x) CALLS4(x + 4) }
+void k1(int x) { medium(x); v = 1; } // gcc-12 -O2: MaxInlineInsnsAuto => --param=max-inline-insns-auto=100 | gcc-12 -O2 --param=max-inline-insns-auto=100 -fno-inline-functions: NotDeclaredInline => -finline-functions
+void k3(int x) { medium(x); v = 3; } // gcc-12 -O3 --param=large-function-insns=1 --param=large-function-growth=1: LargeFunctionGrowth => --param=large-function-growth=400
+void k4(int x) { medium(x); v = 4; } // gcc-12 -O3 --param=large-unit-insns=1 --param=inline-unit-growth=0: UnitGrowth => --param=inline-unit-growth=400
+void k5(int x) { roomy(); v = 5; } // gcc-12 -O2 -fno-early-inlining -fconserve-stack: LargeStackFrameGrowth => --param=large-stack-frame=9000
+
+void few(int x) { CALLS4(x) }
+__attribute__((cold)) void l1(int x) { few(x); v = 1; } // gcc-12 -O2: UnlikelyCall
+__attribute__((hot)) void l2(int x) { few(x); v = 2; } // heeded
+
+void m1(int n) { if (n) { m1(n - 1); CALLS16(n) CALLS16(v) } } // gcc-12 -O2: Recursive
+void m2(int n) { count_up(n); v = 2; } // heeded
