@@ -12,6 +12,9 @@ use crate::names::path::Paths;
 use crate::names::symbol;
 use crate::{CountError, Decision, Location, Snapshot};
 
+/// By the path as a pass gave it.
+type Files<'d> = FxHashMap<&'d str, Sym>;
+
 impl Origin {
     /// This program's passes. `options` are the pass list and every setting that differs from the default.
     pub(crate) fn our_passes(options: Vec<String>) -> Self {
@@ -40,6 +43,7 @@ impl Batch {
             unit_of(self, unit);
         }
         self.rows.reserve(decisions.len());
+        let mut files = Files::default();
         for decision in decisions {
             let declared = decision.kind;
             // A kind that the snapshot leaves out is left out of the run.
@@ -49,7 +53,7 @@ impl Batch {
                 continue;
             };
             let unit = unit_of(self, decision.unit.as_deref().unwrap_or(unit));
-            let row = self.strings.describe(unit, kind, decision);
+            let row = self.strings.describe(unit, kind, decision, &mut files);
             self.push(row, 1);
         }
         for counter in counts.counters() {
@@ -61,21 +65,27 @@ impl Batch {
 }
 
 impl Strings {
-    fn describe(&mut self, unit: UnitId, kind: KindId, decision: &Decision) -> Row {
+    fn describe<'d>(
+        &mut self,
+        unit: UnitId,
+        kind: KindId,
+        decision: &'d Decision,
+        files: &mut Files<'d>,
+    ) -> Row {
         let [function, callee, message] = [&decision.function, &decision.callee, &decision.message]
             .map(|text| self.intern(text.as_deref().unwrap_or_default()));
-        let mut row = Row::new(unit, kind, function, callee, self.locate(decision.location.as_ref()));
+        let mut row = Row::new(unit, kind, function, callee, self.locate(decision.location.as_ref(), files));
         let args: Vec<_> = decision.args.iter().map(|(key, value)| self.arg(key, value)).collect();
         let frames = decision.chain.iter();
         let steps: Vec<_> = frames
             .map(|frame| Step {
                 function: self.intern(&frame.function),
-                at: self.locate(frame.location.as_ref()),
+                at: self.locate(frame.location.as_ref(), files),
             })
             .collect();
         (row.message, row.hotness) = (message, decision.hotness);
         (row.args, row.chain) = (self.intern_args(&args), self.intern_chain(&steps));
-        let start = decision.start.as_ref().map(|start| self.locate(Some(start)));
+        let start = decision.start.as_ref().map(|start| self.locate(Some(start), files));
         self.keyed(row, start, decision.site)
     }
 
@@ -94,8 +104,9 @@ impl Strings {
         self.intern(&names.join(", "))
     }
 
-    fn locate(&mut self, at: Option<&Location>) -> Place {
+    fn locate<'d>(&mut self, at: Option<&'d Location>, files: &mut Files<'d>) -> Place {
         let Some(Location { file, line, column }) = at else { return Place::default() };
-        Place { file: self.intern(&Paths::default().spell(file)), line: *line, column: *column }
+        let file = *files.entry(file).or_insert_with(|| self.intern(&Paths::default().spell(file)));
+        Place { file, line: *line, column: *column }
     }
 }

@@ -110,7 +110,7 @@ impl Options {
                 keep_filling: true,
                 max_recursion: 0,
                 max_frame: Some(4096),
-                normal_size: vec![(0.0, 4.0), (0.25, 15.0), (1.0, 35.0), (10.0, 70.0), (40.0, 120.0)],
+                normal_size: vec![(0.0, 4.0), (0.25, 20.0), (1.0, 45.0), (10.0, 60.0), (40.0, 100.0)],
                 phi_cost: 0,
                 call_cost: 3,
                 argument_cost: 1,

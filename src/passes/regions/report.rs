@@ -2,7 +2,9 @@
 //!
 //! Each region and each loop is a site of its own, at the user's line.
 
-use std::cell::{Cell, OnceCell};
+use std::cell::{Cell, OnceCell, RefCell};
+
+use rustc_hash::FxHashMap;
 
 use super::coverage::Nest;
 use super::cure::{Language, cure};
@@ -23,11 +25,14 @@ pub(super) struct Report<'f, 'a> {
     speller: OnceCell<Speller<'f, 'a>>,
     language: OnceCell<Language>,
     sites: Cell<u32>,
+    /// Many regions start at one block.
+    starts: RefCell<FxHashMap<BlockId, Option<Location>>>,
 }
 
 impl<'f, 'a> Report<'f, 'a> {
     pub(super) fn new(facts: &'f Facts<'f, 'a>) -> Self {
-        Self { facts, speller: OnceCell::new(), language: OnceCell::new(), sites: Cell::new(0) }
+        let (speller, language, sites, starts) = Default::default();
+        Self { facts, speller, language, sites, starts }
     }
 
     pub(super) fn accepted(&self, region: Region, nest: Nest) {
@@ -166,8 +171,12 @@ impl<'f, 'a> Report<'f, 'a> {
         name
     }
 
-    /// The place of what starts with `block`. Clang says where a loop's statement begins.
     fn start(&self, block: BlockId) -> Option<Location> {
+        self.starts.borrow_mut().entry(block).or_insert_with(|| self.find_start(block)).clone()
+    }
+
+    /// The place of what starts with `block`. Clang says where a loop's statement begins.
+    fn find_start(&self, block: BlockId) -> Option<Location> {
         let Facts { module, function, body, loops, .. } = self.facts;
         function.subprogram?;
         let latches = loops.headed_by(block).into_iter().flat_map(|id| self.facts.latches(id));
