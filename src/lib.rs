@@ -65,6 +65,8 @@ mod store;
 pub use bare::{Context, ContextGuard, Decision, Reason, Timer, context};
 #[cfg(feature = "yaml")]
 pub use data::FileError;
+#[cfg(fuzzing)]
+pub use experiment::explain::fuzzing::compare_dumps;
 #[cfg(feature = "tracing")]
 pub use registry::SpanContext;
 #[cfg(not(target_os = "none"))]

@@ -5,7 +5,9 @@ use std::fs;
 pub fn run(files: &[(&str, &[u8])], line: &str) {
     let folder = tempfile::tempdir().unwrap();
     std::env::set_current_dir(&folder).unwrap();
-    ["decisions", "sites", "functions", "index"].iter().for_each(|table| fs::create_dir(table).unwrap());
-    files.iter().for_each(|(name, bytes)| fs::write(name, bytes).unwrap());
+    for (name, bytes) in files {
+        name.split_once('/').inspect(|(table, _)| fs::create_dir_all(table).unwrap());
+        fs::write(name, bytes).unwrap();
+    }
     assert!(matches!(optstat::cli::run(line.split(' ')), 0 | 2));
 }

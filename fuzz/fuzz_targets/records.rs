@@ -25,6 +25,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         [b'R', b'M', ..] => ("u.opt.bitstream", bytes),
         [b'{', ..] => ("u.stats", bytes),
         [b'0'..=b'9', ..] => ("u.statistics", bytes),
+        [b'\n' | b'C', ..] => ("u.opt-info", bytes),
         [b'_' | b'$', ..] => ("names.log", &calls(bytes)[..]),
         _ => ("build.log", bytes),
     };

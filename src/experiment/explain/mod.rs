@@ -6,6 +6,8 @@
 mod blame;
 mod confirm;
 mod evidence;
+#[cfg(fuzzing)]
+pub(crate) mod fuzzing;
 mod reproducer;
 mod subjects;
 mod watch;
