@@ -108,8 +108,7 @@ impl Lookup {
         let (index, called) = (self.index(), |item| self.call(item).callee.as_deref().unwrap_or_default());
         let mut calls: Vec<_> =
             index.calls_to.get(callee).filter(|&item| self.is(callee, called(item))).collect();
-        let symbols = self.bodies(callee).flat_map(|index| self.functions[index].symbols());
-        for alias in symbols.filter(|alias| !self.is(callee, alias)).collect::<FxHashSet<_>>() {
+        for alias in FxHashSet::from_iter(self.aliases(callee)) {
             calls.extend(
                 index.calls_to.get(Name::new(alias, index.bare(alias))).filter(|&item| called(item) == alias),
             );
@@ -129,15 +128,16 @@ impl Lookup {
 
     /// Those of [`Self::calls_to`] that are at a place. It costs what the place holds, however many callers there are.
     pub(crate) fn calls_to_at(&self, callee: Name, at: Place<&str>) -> impl Iterator<Item = Item> {
-        let is_alias = move |called: &str| {
-            self.bodies(callee).flat_map(|index| self.functions[index].symbols()).any(|alias| alias == called)
-        };
-        self.calls_at(at).filter(move |&item| {
-            self.call(item)
-                .callee
-                .as_deref()
-                .is_some_and(|called| self.is(callee, called) || is_alias(called))
-        })
+        let is_callee =
+            move |called: &str| self.is(callee, called) || self.aliases(callee).any(|it| it == called);
+        self.calls_at(at).filter(move |&item| self.call(item).callee.as_deref().is_some_and(is_callee))
+    }
+
+    /// The other symbols of a function's bodies.
+    fn aliases(&self, function: Name) -> impl Iterator<Item = &str> {
+        self.bodies(function)
+            .flat_map(|index| self.functions[index].symbols())
+            .filter(move |it| !self.is(function, it))
     }
 
     /// The copies of `callee` that were inlined at a place in `function`.

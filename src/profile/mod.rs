@@ -27,7 +27,8 @@ use crate::machine::Lookup;
 /// The largest profile, in bytes.
 const MAX_BYTES: u64 = 16 << 30;
 
-/// Gives each function and site of `run` its share of a profile, or of a folder of them. The run holds all its functions, and its sites' names.
+/// Gives each function and site of `run` its share of a profile, or of a folder of them.
+/// The run holds all its functions, and its sites' names.
 pub(crate) fn apply(path: &Path, run: &mut Batch) -> Result<(), FileError> {
     let code = Lookup::new(std::mem::take(&mut run.functions));
     let mut costs = Costs::new(&code.functions, run);

@@ -21,7 +21,10 @@ impl Output for Scales<'_> {
     }
 
     fn json(&self, out: &mut dyn Write) -> io::Result<()> {
-        let unit = |(name, scale, sum_max): &(String, Scale, u64)| json!({ "unit": name, "runs": scale.runs, "scale": factor(scale), "sum_max": sum_max });
+        let unit = |(name, scale, sum_max): &(String, Scale, u64)| {
+            let (runs, scale) = (scale.runs, factor(scale));
+            json!({ "unit": name, "runs": runs, "scale": scale, "sum_max": sum_max })
+        };
         let ((runs, sum_max), units) = (self.totals(), Vec::from_iter(self.0.iter().map(unit)));
         super::json::write(&json!({ "runs": runs, "sum_max": sum_max, "units": units }), out)
     }

@@ -1,7 +1,7 @@
 //! LLVM's dumps: one log, in which `-print-changed` shows a function before and after each pass that changes it.
 //!
-//! An older LLVM's loop pass prints only its loop, and any prints nothing if it deletes the loop. Its step first gets the change of that loop,
-//! and is corrected when the whole function is next printed.
+//! An older LLVM's loop pass prints only its loop, and any prints nothing if it deletes the loop. Its step first gets the
+//! change of that loop, and is corrected when the whole function is next printed.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader};

@@ -124,13 +124,16 @@ fn with_source(
 
 /// Shell lines that succeed while at least half of the most telling difference is there.
 fn condition(symbols: Both<&Text>, found: &Explanation) -> Option<String> {
-    let figure = |unlike: &Unlike| {
-        match unlike {
-        Unlike::Calls(callee, values) => Some((format!("asm \"$1\" \"$2\" | grep -cF {} || true", quoted(&[format!("<{callee}>")])), *values)),
-        Unlike::Measure(name, values) => Measure::get(name).filter(|it| it.basis == Basis::Code && !it.is_noted).map(|_| {
-            (format!("functions \"$1\" --function \"$2\" --format json | sed -n 's/.*\"{}\":\\([0-9]*\\).*/\\1/p' | head -n 1", name), *values)
-        }),
-    }
+    let figure = |unlike: &Unlike| match unlike {
+        Unlike::Calls(callee, values) => {
+            let call = quoted(&[format!("<{callee}>")]);
+            Some((format!(r#"asm "$1" "$2" | grep -cF {call} || true"#), *values))
+        }
+        Unlike::Measure(name, values) => {
+            Measure::get(name).filter(|it| it.basis == Basis::Code && !it.is_noted)?;
+            let value = format!(r#"sed -n 's/.*"{name}":\([0-9]*\).*/\1/p' | head -n 1"#);
+            Some((format!(r#"functions "$1" --function "$2" --format json | {value}"#), *values))
+        }
     };
     let (figure, [old, new]) = found.changed.unlike.iter().find_map(figure)?;
     let names = symbols.map(|symbol| quoted(&[symbol.to_string()]));

@@ -25,8 +25,12 @@ use crate::store::Source;
 const ENOUGH: f64 = 0.97;
 /// So many switches are tried in a unit: for a function that the user named, and otherwise.
 const MOST_SWITCHES: Both<usize> = [8, 3];
+/// Between two versions a switch seldom confirms a pass. There a unit gets one for each such part of the whole change.
+const WORTH_A_SWITCH: f64 = 0.03;
 /// The name of the pass that is blamed where one side has a function and the other only inlined copies.
 const INLINER: &str = "inline";
+const AT_LINK_TIME: &str = "its code is made at link time, and a link cannot be watched; record both builds without \
+                            link-time optimisation";
 
 pub(crate) struct Inquiry<'i> {
     sources: Both<&'i Source>,
@@ -132,10 +136,13 @@ impl<'i> Inquiry<'i> {
             subject.known = match (&subject.edited, stale) {
                 (Some(file), Some(_)) if old == new => Some(Cause::Source(file.clone())),
                 (_, Some(why)) => Some(Cause::Unknown(why)),
-                _ if commands.iter().any(|command| command.is_link()) => Some(Cause::Unknown(
-                    "its code is made at link time, and a link cannot be watched; record both builds without link-time optimisation".to_owned(),
-                )),
-                _ if old.family != new.family => Some(Cause::Unknown(format!("{} and {} have no passes in common", old.label(), new.label()))),
+                _ if commands.iter().any(|command| command.is_link()) => {
+                    Some(Cause::Unknown(AT_LINK_TIME.to_owned()))
+                }
+                _ if old.family != new.family => {
+                    let [old, new] = [old.label(), new.label()];
+                    Some(Cause::Unknown(format!("{old} and {new} have no passes in common")))
+                }
                 _ => None,
             };
             if subject.known.is_none() {
@@ -151,9 +158,14 @@ impl<'i> Inquiry<'i> {
 
     pub(crate) fn run(self, reproducer: Option<&Path>, progress: Progress) -> Result<Explanations, Error> {
         let watch = |(&units, commands): (&Both<UnitId>, &Both<UnitCommand>)| {
-            let (indices, functions): (Vec<_>, _) =
+            let (indices, functions): (Vec<usize>, _) =
                 self.watched().filter(|it| it.1.map(|whole| whole.unit) == units).unzip();
-            let most_switches = MOST_SWITCHES[usize::from(self.whole.is_some())];
+            let mut most_switches = MOST_SWITCHES[usize::from(self.whole.is_some())];
+            let [old, new] = commands.each_ref().map(|command| command.facts.origin.label());
+            if let Some(whole) = self.whole.filter(|&whole| old != new && whole > 0.0) {
+                let change: f64 = indices.iter().map(|&index| self.subjects[index].change.abs()).sum();
+                most_switches = most_switches.min((change / whole / WORTH_A_SWITCH) as usize);
+            }
             let watch = Watch {
                 sources: self.sources,
                 units,

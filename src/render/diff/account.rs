@@ -133,7 +133,10 @@ fn last_word(name: &str) -> String {
 pub(crate) fn unlike(function: &ChangedFunction, width: usize) -> String {
     // One overload or instance may take the place of another, as a sized `operator delete` does.
     let has_namesake = |callee: &str, side: usize| {
-        function.unlike.iter().any(|it| matches!(it, Unlike::Calls(other, counts) if counts[side] == 0 && last_word(other) == last_word(callee)))
+        function.unlike.iter().any(|it| match it {
+            Unlike::Calls(other, counts) => counts[side] == 0 && last_word(other) == last_word(callee),
+            Unlike::Measure(..) => false,
+        })
     };
     let phrase = |unlike: &Unlike| match unlike {
         Unlike::Calls(callee, [0, _]) if has_namesake(callee, 1) => {
@@ -150,7 +153,12 @@ pub(crate) fn unlike(function: &ChangedFunction, width: usize) -> String {
         }
     };
     let (sizes, others): (Vec<_>, Vec<_>) = function.unlike.iter().partition(|it| it.is_size());
-    let is_said_otherwise = |it: &&Unlike| matches!(it, Unlike::Calls(callee, [_, new]) if symbol::is_bounds_failure(callee) || *new == 0 && has_namesake(callee, 0));
+    let is_said_otherwise = |it: &&Unlike| match it {
+        Unlike::Calls(callee, [_, new]) => {
+            symbol::is_bounds_failure(callee) || *new == 0 && has_namesake(callee, 0)
+        }
+        Unlike::Measure(..) => false,
+    };
     let renamed = function.old_symbol.as_deref().map(|old| format!("was {}", last_word(old)));
     let sizes =
         sizes.into_iter().filter(|it| others.is_empty() && matches!(it, Unlike::Measure(INSTRUCTIONS, _)));
