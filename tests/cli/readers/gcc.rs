@@ -56,3 +56,12 @@ fn the_text_notes_give_the_sites_of_the_json() {
         ["16 [\"Vectorized\"]", "17 [\"FullyUnrolled\"]", "18 [\"Dependence/memory\"]"]
     );
 }
+
+#[test]
+fn a_loop_that_gcc_made_is_not_put_at_its_function() {
+    let notes = ";; Function f (f, funcdef_no=0)\n{\n}\na.c:1:6: optimized: loop turned into non-loop; it never loops\n\
+                 a.c:1:6: optimized: loop vectorized using 16 byte vectors\na.c:1:6: note: vectorized 1 loops in function.\n";
+    let sandbox = Sandbox::new();
+    let sites = sandbox.write("a.opt-info", notes).rows("sites a.opt-info", "", "function line pass");
+    assert_eq!(sites, ["f 1 vect", "f null cunroll"]);
+}

@@ -73,6 +73,11 @@ impl Inlinings {
         own.or_else(|| self.first_nodes.get(without_number(node)).copied())
     }
 
+    /// Where a function is defined, if anything was inlined into it.
+    pub(super) fn start_of(&self, function: &str) -> Option<Loc<'static>> {
+        Some(self.nodes.get(&self.calls.get(symbol::original(function))?.first()?.nodes[1])?.1.clone())
+    }
+
     /// The places at which `callee` was inlined into `function`.
     pub(super) fn places_of(&self, function: &str, callee: &str) -> Vec<Loc<'static>> {
         let calls =
@@ -83,7 +88,7 @@ impl Inlinings {
     /// The chain from `at` in a library to the user's call, if in this function only one such call leads there.
     pub(super) fn chain(&self, function: &str, at: &Loc) -> Option<[Link<'static>; 2]> {
         let all = self.within(function);
-        let own = &self.nodes.get(&all.first()?.0.nodes[1])?.1;
+        let own = self.start_of(function)?;
         let (mut open, mut seen, mut found) =
             (vec![(&*at.file, at.line)], FxHashSet::default(), None::<&Call>);
         while let Some((file, line)) = open.pop() {

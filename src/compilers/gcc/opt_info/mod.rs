@@ -72,6 +72,10 @@ type Add<'a> = &'a mut dyn FnMut(&Remark);
 pub(crate) struct OptInfo {
     /// The symbol in the last heading.
     function: String,
+    /// Where that function is defined, once a note has told.
+    start: Option<Loc<'static>>,
+    /// Its verdicts, but for the inliner's. GCC prints one that has no place with the function's own.
+    verdicts: Vec<Remark<'static>>,
     /// Between a heading and the function's code, where the notes are those of the dump's own pass.
     is_in_dump: bool,
     /// The early inliner has just named a call, so a refusal now is its own.
@@ -104,7 +108,7 @@ fn read(input: &Input, wanted: &Wanted) -> Result<Batch, FileError> {
         }
         line.clear();
     }
-    notes.end_loop(&mut add);
+    notes.end_function(&mut add);
     Ok(collector.finish())
 }
 
@@ -124,14 +128,19 @@ impl OptInfo {
     /// Returns whether the line is a note of GCC's.
     fn take(&mut self, line: &str, add: Add) -> bool {
         if let Some(symbol) = heading(line) {
-            self.end_loop(add);
-            symbol.clone_into(&mut self.function);
+            if symbol != self.function {
+                self.end_function(add);
+                symbol.clone_into(&mut self.function);
+            }
             self.is_in_dump = true;
         }
         self.is_in_dump &= line != "}";
         self.inlinings.add_nodes(line);
         let Some(line) = Line::parse(line) else { return false };
         self.inlinings.add_note(&line);
+        if line.text.ends_with(" loops in function.") {
+            self.start = line.location().map(Loc::into_owned);
+        }
         let is_considered =
             std::mem::replace(&mut self.is_considering, line.text.starts_with("Considering inline"));
         if self.follows_analysis(&line) || line.kind == "note" {
@@ -145,7 +154,13 @@ impl OptInfo {
         match self.pass_of(&line, is_call, is_considered) {
             Some(pass) if is_gccs => {
                 self.complete(&mut record, pass);
-                self.add_verdict(&record, pass, add);
+                if is_call || record.function.is_empty() {
+                    self.add_verdict(&record, pass, add);
+                } else {
+                    let mut verdicts = std::mem::take(&mut self.verdicts);
+                    self.add_verdict(&record, pass, &mut |it| verdicts.push(it.clone().into_owned()));
+                    self.verdicts = verdicts;
+                }
             }
             None if is_gccs && function.is_empty() => {
                 add(&Remark { tag: Tag::Analysis, ..record.to_verdict("unknown") })
@@ -263,6 +278,15 @@ impl OptInfo {
         }
         add(&verdict);
         self.end_loop(add);
+    }
+
+    fn end_function(&mut self, add: Add) {
+        let start = self.start.take().or_else(|| self.inlinings.start_of(&self.function));
+        for mut verdict in self.verdicts.drain(..).chain(self.failed_loop.take()) {
+            // A macro that defines a function gives real loops that place too. This kind is of loops that GCC made.
+            verdict.at.take_if(|at| verdict.name == "NeverLoops" && Some(&*at) == start.as_ref());
+            add(&verdict);
+        }
     }
 
     fn end_loop(&mut self, add: Add) {
