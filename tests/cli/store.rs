@@ -46,7 +46,7 @@ fn a_question_reads_only_what_its_answer_needs() {
     }
     assert_eq!(sandbox.rows("diff a.run b.run", "sites", "change line"), ["lost 10", "lost 4", "lost 6"]);
     sandbox.says("diff a.run b.run", 0, "3 lost, 0 gained, of 6,000 sites");
-    sandbox.says("diff a.run b.run --unit u1,u5", 0, "1 lost, 0 gained, of 1,000 sites");
+    sandbox.says("diff a.run b.run --unit u1 --unit u5", 0, "1 lost, 0 gained, of 1,000 sites");
     sandbox.says("diff a.run b.run --callee g3", 0, "1 lost, 0 gained, of 12 sites");
 
     sandbox.write("a.run/sites/part-00000.parquet", "").write("a.run/decisions/part-00000.parquet", "");

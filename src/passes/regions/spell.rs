@@ -314,9 +314,8 @@ impl<'f, 'a> Speller<'f, 'a> {
         {
             return name.text;
         }
-        if let Value::Constant(id) = operand.value
-            && let constant = self.facts.module.constant(id)
-        {
+        if let Value::Constant(id) = operand.value {
+            let constant = self.facts.module.constant(id);
             let number = constant.text.parse::<f64>().map(|number| number.to_string());
             return if constant.is_inline_asm() {
                 "asm".to_owned()
