@@ -3,7 +3,6 @@
 import json
 import shlex
 import shutil
-import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -43,11 +42,10 @@ def explain_rows(_settings: Sequence[str]) -> Iterator[list[str]]:
         moved = json.loads(sh(OPTSTAT, "diff", *both, "--format=json"))["profile"]["functions"]
         whole = sum(abs(row["new"] - row["old"]) for row in moved)
         answer = FOLDER / "answer.json"
-        plain, start = once(build(program, 22)), time.perf_counter()
+        plain = once(build(program, 22))
         usage = once(["sh", "-c", '"$@" > "$0"', answer, OPTSTAT, "explain", *both, "--format=json"])
-        wall = time.perf_counter() - start
         named = [row for row in map(json.loads, answer.read_text().splitlines()) if row["passes"]]
         confirmed = [row for row in named if row["passes"][0]["confirmed"]]
         parts = [f"{min(sum(abs(row['change']) for row in rows) / whole, 1):.1%}" for rows in (named, confirmed)]
-        ratio = f"{usage.seconds / plain.seconds:.1f}, and {wall / plain.seconds:.1f} in wall time"
+        ratio = f"{usage.seconds / plain.seconds:.1f}"
         yield [program.name, *parts, str(plain), str(usage), ratio]
