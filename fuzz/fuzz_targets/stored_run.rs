@@ -31,7 +31,9 @@ fn checksum(bytes: &[u8]) -> String {
     crc.sum().to_string()
 }
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+// The store turns the `parquet` crate's panics into errors, and the usual hook would abort on those. One that gets out of the
+// target still does.
+libfuzzer_sys::fuzz_target!(init: std::panic::set_hook(Box::new(|_| ())), |bytes: &[u8]| {
     let (manifest, parts) = &*RUN;
     let mut files: Vec<(&str, &[u8])> = parts.iter().map(|(name, part)| (name.as_str(), &part[..])).collect();
     // A part is known by a column's name.

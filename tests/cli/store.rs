@@ -186,13 +186,19 @@ fn a_damaged_run_is_an_error() {
 #[test]
 fn a_malformed_part_is_an_error_even_with_the_right_checksum() {
     let sandbox = Sandbox::new();
-    let (part, mut crc) = (sandbox.bytes("other/no-dictionary.parquet"), flate2::Crc::new());
-    crc.update(&part);
-    let manifest = sandbox.text("format-1/run/run.yaml").replace("1708422381", &crc.sum().to_string());
-    sandbox.write("format-1/run/run.yaml", manifest).write("format-1/run/decisions/part-00000.parquet", part);
-    let done = sandbox.run("query format-1/run");
-    assert!(done.status == 2 && done.err.contains("this part is malformed"), "{done:?}");
-    assert_eq!(done.err.lines().count(), 1, "{done:?}");
+    for (file, run, checksum) in
+        [("no-dictionary", "format-1/run", "1708422381"), ("short-page", "format-3/run", "507227673")]
+    {
+        let (part, mut crc) = (sandbox.bytes(&format!("other/{file}.parquet")), flate2::Crc::new());
+        crc.update(&part);
+        let manifest = sandbox.text(&format!("{run}/run.yaml")).replace(checksum, &crc.sum().to_string());
+        sandbox
+            .write(format!("{run}/run.yaml"), manifest)
+            .write(format!("{run}/decisions/part-00000.parquet"), part);
+        let done = sandbox.run(&format!("query {run}"));
+        assert!(done.status == 2 && done.err.contains("this part is malformed"), "{done:?}");
+        assert_eq!(done.err.lines().count(), 1, "{done:?}");
+    }
 }
 
 #[test]
