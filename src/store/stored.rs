@@ -106,6 +106,7 @@ impl Stored {
         };
         let (names, units) =
             (Names::new(&self.catalog, &batch.units), rustc_hash::FxHashSet::from_iter(units));
+        let is_whole = units.is_empty() || batch.units.iter().all(|it| units.contains(it));
         for part in batch.parts.iter().filter(is_wanted) {
             let mut decode = |group: &RowGroup| match part.table {
                 Table::Sites => sites::decode(group, &names, &mut run, sites),
@@ -115,10 +116,7 @@ impl Stored {
                 _ => decisions::decode(group, &names, &mut run, wanted.text),
             };
             self.decode(part, |group| {
-                if units.is_empty()
-                    || batch.units.iter().all(|it| units.contains(it))
-                    || part.table == Table::Decisions
-                {
+                if is_whole || part.table == Table::Decisions {
                     return decode(group);
                 }
                 let is_wanted =

@@ -67,7 +67,10 @@ fn sections(file: &Path) -> io::Result<FxHashMap<String, BTreeMap<String, Range<
     let (mut input, mut line, mut offset) = (BufReader::new(File::open(file)?), Vec::new(), 0);
     let mut starts = Vec::new();
     while input.read_until(b'\n', &mut line)? > 0 {
-        starts.extend(heading(&String::from_utf8_lossy(&line)).map(|symbol| (symbol.to_owned(), offset)));
+        // Nearly all lines are code, which need not be decoded.
+        if line.starts_with(b";;") {
+            starts.extend(heading(&String::from_utf8_lossy(&line)).map(|symbol| (symbol.to_owned(), offset)));
+        }
         offset += line.len() as u64;
         line.clear();
     }
